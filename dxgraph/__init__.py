@@ -1,0 +1,1 @@
+"""Chinese clinical notes in, ranked and explained diagnoses out."""

@@ -1,0 +1,46 @@
+"""What an ETL adapter makes of a file: concepts and the facts between them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+Tier = Literal["curated", "reference"]
+Properties = Mapping[str, Any]
+
+
+class Ref(NamedTuple):
+    """A concept as a file names it. `label` may offer a choice, "Finding|Disease", which loading settles."""
+
+    label: str
+    name: str
+
+
+class Node(NamedTuple):
+    """A concept that a file defines. `origin` ("diseases.csv, row 7") is for messages; `was` renames."""
+
+    label: str
+    name: str
+    properties: Properties = {}
+    origin: str = ""
+    was: str = ""
+
+
+class Fact(NamedTuple):
+    """One relationship. Both ends are defined by the same source or are already in the graph."""
+
+    start: Ref
+    type: str
+    end: Ref
+    properties: Properties = {}
+    origin: str = ""
+
+
+@dataclass(frozen=True)
+class Source:
+    """Everything that is loaded, reloaded and unloaded under one name."""
+
+    name: str
+    tier: Tier = "curated"
+    nodes: list[Node] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+    bundled: bool = False

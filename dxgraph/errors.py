@@ -1,0 +1,21 @@
+"""What can go wrong, named for the user's situation. Each message says how to put it right."""
+
+
+class DxGraphError(Exception):
+    """The root of every error that dxgraph raises on purpose."""
+
+
+class InputError(DxGraphError):
+    """A file, row or argument that cannot be used. The message names the file, the row and the cause."""
+
+
+class ServerError(DxGraphError):
+    """Neo4j cannot be fetched, started, reached or used."""
+
+
+class ModelError(DxGraphError):
+    """A model folder that is missing, damaged, too new or made for another task."""
+
+
+class KnowledgeWarning(UserWarning):
+    """A malformed fact in the graph, which was skipped."""
