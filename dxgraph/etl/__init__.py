@@ -1,0 +1,1 @@
+"""One adapter for each format turns files into facts, which one merge writes to the graph."""

@@ -1,0 +1,47 @@
+"""Sources become Knowledge without a database: to check tables before loading, and for folds that must store nothing."""
+
+import hashlib
+from collections.abc import Sequence
+
+import msgspec
+
+from dxgraph.domain.characters import key_of
+from dxgraph.domain.facts import Ref, Source
+from dxgraph.domain.knowledge import Alias, Concept, Edge, Knowledge, Scope
+from dxgraph.errors import InputError
+
+
+def knowledge_of(sources: Sequence[Source], scope: Scope, problems: list[str] | None = None) -> Knowledge:
+    """Earlier sources win. A name that nothing defines is added to `problems`, or raised if there is no such list."""
+    defined: dict[tuple[str, str], Concept] = {}
+    for source in reversed(sources):
+        for node in source.nodes:
+            identity = (node.label, key_of(node.name))
+            earlier = defined[identity].properties if identity in defined else {}
+            defined[identity] = Concept(*identity, node.name, {**earlier, **node.properties}, source.tier)
+    concepts = [defined[identity] for identity in sorted(defined) if identity[0] in scope.labels]
+    places = {(concept.label, concept.key): place for place, concept in enumerate(concepts)}
+    unknown: list[str] = [] if problems is None else problems
+
+    def place_of(ref: Ref, origin: str) -> int | None:
+        identities = [(label, key_of(ref.name)) for label in ref.label.split("|")]
+        if not any(identity in defined for identity in identities):
+            unknown.append(f"{origin}: no {ref.label.replace('|', ' or ')} is named {ref.name}.")
+        return next((places[identity] for identity in identities if identity in places), None)
+
+    edges: dict[str, dict[tuple[int, int], Edge]] = {relationship_type: {} for relationship_type in scope.types}
+    aliases: dict[tuple[str, int], Alias] = {}
+    for source in sources:
+        for fact in source.facts:
+            if fact.type == "NAMES" and (end := place_of(fact.end, fact.origin)) is not None:
+                aliases.setdefault((fact.start.name, end), Alias(fact.start.name, end, source.tier))
+            elif fact.type in edges:
+                start, end = place_of(fact.start, fact.origin), place_of(fact.end, fact.origin)
+                if start is not None and end is not None:
+                    edges[fact.type].setdefault((start, end), Edge(start, end, fact.properties, source.name, source.tier))
+    if unknown and problems is None:
+        raise InputError("\n".join(unknown))
+    ordered = {name: [found[pair] for pair in sorted(found)] for name, found in edges.items()}
+    named = [aliases[pair] for pair in sorted(aliases)]
+    content = msgspec.json.encode([concepts, ordered, named], order="sorted")
+    return Knowledge(concepts, ordered, named, hashlib.sha256(content).hexdigest()[:12])

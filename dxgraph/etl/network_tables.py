@@ -1,0 +1,93 @@
+"""Adapters for the tables of the diagnostic network: diseases, terms, findings, evidence and rivals."""
+
+import re
+from collections.abc import Iterator
+
+from dxgraph.domain import network
+from dxgraph.domain.characters import key_of
+from dxgraph.domain.facts import Fact, Node, Ref
+from dxgraph.errors import InputError
+from dxgraph.etl import cells
+from dxgraph.etl.lab_tables import measure_facts
+from dxgraph.files.rows import Row
+
+EVIDENCE = "Finding|Disease"
+_ICD10 = re.compile(r"[A-Z]\d\d(\.?[\dxX]+)?[+*]?([A-Z][\dxX.]+\*)?")
+_YES_NO = {"yes": True, "true": True, "是": True, "1": True, "no": False, "false": False, "否": False, "0": False}
+
+
+def disease_row(row: Row) -> Iterator[Node | Fact]:
+    disease = Ref("Disease", cells.required(row, "disease"))
+    code = row.cells.get("icd10", "")
+    code = code[:1].upper() + code[1:]
+    if code and not _ICD10.fullmatch(code):
+        raise InputError(f"{row.origin}: `icd10` is {code!r}, which is not a code like K35.800.")
+    yield cells.define(
+        row,
+        *disease,
+        icd10=code or None,
+        prevalence=cells.numbers(row, "prevalence", (1, len(network.AGE_BANDS) + 1)) or None,
+        sex=cells.choice(row, "sex", network.SEXES),
+        age_min=next(iter(cells.numbers(row, "age_min")), None),
+        age_max=next(iter(cells.numbers(row, "age_max")), None),
+        urgency=cells.choice(row, "urgency", network.URGENCIES),
+        course=cells.choice(row, "course", network.COURSES),
+    )
+    yield from cells.aliases(row, "aliases", disease)
+    yield from _parts(row, disease, "Term")
+    yield from cells.links(row, "is_a", disease, "IS_A", "Disease")
+    yield from cells.links(row, "complications", disease, "HAS_COMPLICATION", "Disease")
+
+
+def term_row(row: Row) -> Iterator[Node | Fact]:
+    term = Ref("Term", cells.required(row, "term"))
+    yield cells.define(row, *term, role=cells.choice(row, "role", network.ROLES))
+    yield from cells.aliases(row, "wordings", term)
+    yield from cells.links(row, "is_a", term, "IS_A", "Term")
+
+
+def finding_row(row: Row) -> Iterator[Node | Fact]:
+    finding = Ref("Finding", cells.required(row, "finding"))
+    kind = cells.choice(row, "kind", network.MANIFESTATION_KINDS + network.RESULT_KINDS)
+    yield cells.define(row, *finding, kind=kind, alarm=_YES_NO.get(cells.choice(row, "alarm", _YES_NO) or ""))
+    yield from cells.aliases(row, "aliases", finding)
+    yield from _parts(row, finding, EVIDENCE if kind == "pattern" else "Term")
+    yield from cells.links(row, "is_a", finding, "IS_A", "Finding")
+    if measure := row.cells.get("measure"):
+        yield from measure_facts(finding, measure, row.origin)
+    for name in cells.items(row, "examination"):
+        yield Node("Examination", name, {}, row.origin)
+        yield Fact(finding, "RESULT_OF", Ref("Examination", name), {}, row.origin)
+
+
+def evidence_row(row: Row) -> Iterator[Node | Fact]:
+    disease = Ref("Disease", cells.required(row, "disease"))
+    cells.required(row, "findings")
+    cells.required(row, "grade")
+    grade = cells.choice(row, "grade", (*network.GRADES, *network.CONTRADICTIONS, "requires"))
+    when = cells.choice(row, "when", network.TIMES) or "present"
+    for name in cells.items(row, "findings"):
+        finding = Ref(EVIDENCE, name)
+        if grade == "requires":
+            yield Fact(disease, "REQUIRES", finding, {"when": when}, row.origin)
+        else:
+            relationship_type = "CONTRADICTS" if grade in network.CONTRADICTIONS else "INDICATES"
+            yield Fact(finding, relationship_type, disease, {"grade": grade, "when": when}, row.origin)
+
+
+def rival_row(row: Row) -> Iterator[Node | Fact]:
+    disease, rival = (Ref("Disease", cells.required(row, column)) for column in ("disease", "rival"))
+    told_by = cells.items(row, "told_by")
+    yield Fact(disease, "HAS_DIFFERENTIAL", rival, {"told_by": told_by} if told_by else {}, row.origin)
+
+
+def _parts(row: Row, whole: Ref, label: str) -> Iterator[Fact]:
+    """A part's `slots` say where it stands: "右下腹+疼痛 2" is the second place of the way 右下腹+疼痛."""
+    for way in cells.items(row, "parts"):
+        written = key_of(way)
+        for place, slot in enumerate(written.split("+"), 1):
+            lacking = "!" if slot.startswith("!") else ""
+            for part in slot.removeprefix("!").split("/"):
+                if not part:
+                    raise InputError(f"{row.origin}: `parts` has an empty place in {way!r}.")
+                yield Fact(whole, "COMPOSED_OF", Ref(label, part), {"slots": [f"{written} {lacking}{place}"]}, row.origin)

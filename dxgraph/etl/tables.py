@@ -1,0 +1,85 @@
+"""Knowledge tables become one source: each table is recognised by its header, and rows about one thing add up."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+
+from dxgraph.domain.characters import key_of
+from dxgraph.domain.facts import Fact, Node, Properties, Source
+from dxgraph.errors import InputError
+from dxgraph.etl import lab_tables, network_tables
+from dxgraph.files.rows import Row, read_rows
+
+Adapter = Callable[[Row], Iterable[Node | Fact]]
+
+# The first entry whose columns a table has reads it.
+ADAPTERS: list[tuple[tuple[str, ...], Adapter]] = [
+    (("disease", "findings"), network_tables.evidence_row),
+    (("disease", "rival"), network_tables.rival_row),
+    (("disease",), network_tables.disease_row),
+    (("finding",), network_tables.finding_row),
+    (("term",), network_tables.term_row),
+    (("range_of",), lab_tables.range_row),
+    (("indicator",), lab_tables.indicator_row),
+]
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+_LISTS_THAT_ADD_UP = ("slots", "told_by")
+_PROBLEMS_SHOWN = 20
+
+
+def read_source(paths: Sequence[Path], name: str, bundled: bool = False) -> Source:
+    """Every table in these files and folders, or an error that lists the bad rows."""
+    problems: list[str] = []
+    source = gather(read_tables(paths, problems), name, problems, bundled)
+    if problems:
+        more = [f"…and {len(problems) - _PROBLEMS_SHOWN} more."] if len(problems) > _PROBLEMS_SHOWN else []
+        raise InputError("\n".join(problems[:_PROBLEMS_SHOWN] + more))
+    return source
+
+
+def read_tables(paths: Sequence[Path], problems: list[str]) -> Iterator[Node | Fact]:
+    for path in paths:
+        inside = sorted(file for file in path.rglob("[!~.]*") if file.suffix.lower() in _TABLE_SUFFIXES)
+        for table in inside if path.is_dir() else [path]:
+            adapter = None
+            for row in read_rows(table):
+                adapter = adapter or _adapter_for(row)
+                try:
+                    yield from list(adapter(row))
+                except InputError as error:
+                    problems.append(str(error))
+
+
+def gather(read: Iterable[Node | Fact], name: str, problems: list[str], bundled: bool = False) -> Source:
+    """One node for each concept and one fact for each pair. Rows that disagree are problems."""
+    nodes: dict[tuple[str, ...], Node] = {}
+    facts: dict[tuple[str, ...], Fact] = {}
+    for item in read:
+        if isinstance(item, Node):
+            first = nodes.setdefault(identity := (item.label, key_of(item.name)), item)
+            if first is not item:
+                merged = _add_up(first, item, item.name, problems)
+                nodes[identity] = first._replace(properties=merged, was=first.was or item.was)
+        else:
+            pair = (item.start.label, key_of(item.start.name), item.type, item.end.label, key_of(item.end.name))
+            if (earlier := facts.setdefault(pair, item)) is not item:
+                merged = _add_up(earlier, item, f"{item.start.name} → {item.end.name}", problems)
+                facts[pair] = earlier._replace(properties=merged)
+    return Source(name, "curated", list(nodes.values()), list(facts.values()), bundled)
+
+
+def _add_up(first: Node | Fact, second: Node | Fact, subject: str, problems: list[str]) -> Properties:
+    merged = dict(first.properties)
+    for field, value in second.properties.items():
+        if field in _LISTS_THAT_ADD_UP:
+            merged[field] = list(dict.fromkeys([*merged.get(field, ()), *value]))
+        elif merged.setdefault(field, value) != value:
+            problems.append(f"{second.origin}: `{field}` of {subject} is {value}, but {merged[field]} in {first.origin}.")
+    return merged
+
+
+def _adapter_for(row: Row) -> Adapter:
+    for columns, adapter in ADAPTERS:
+        if all(column in row.cells for column in columns):
+            return adapter
+    known = "; ".join(" + ".join(columns) for columns, _ in ADAPTERS)
+    raise InputError(f"{row.origin}: this is no knowledge table. Its header needs one of: {known}.")
