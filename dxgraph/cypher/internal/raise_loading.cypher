@@ -1,0 +1,2 @@
+MATCH (marker:DxGraph)
+SET marker.loading = true

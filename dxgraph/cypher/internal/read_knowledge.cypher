@@ -1,0 +1,22 @@
+// One row. Edges with equal properties travel as two lists of integers, which is far quicker than a map for each.
+CALL () {
+  MATCH (source:Source)
+  RETURN collect(source {.name, .tier, .bundled}) AS sources
+}
+CALL () {
+  MATCH (node:<<labels>>)
+  WITH head([label IN labels(node) WHERE label IN $labels]) AS label,
+       collect(id(node)) AS ids, collect(properties(node)) AS properties
+  RETURN collect({label: label, ids: ids, properties: properties}) AS nodes
+}
+CALL () {
+  MATCH (start:<<labels>>)-[edge:<<types>>]->(end)
+  WITH type(edge) AS type, properties(edge) AS properties, collect(id(start)) AS starts, collect(id(end)) AS ends
+  RETURN collect({type: type, properties: properties, starts: starts, ends: ends}) AS edges
+}
+CALL () {
+  MATCH (alias:Alias)-[names:NAMES]->(node:<<labels>>)
+  WITH names.source AS source, collect(coalesce(alias.name, '')) AS texts, collect(id(node)) AS ids
+  RETURN collect({source: source, texts: texts, ids: ids}) AS aliases
+}
+RETURN sources, nodes, edges, aliases

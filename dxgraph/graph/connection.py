@@ -1,0 +1,149 @@
+"""One connection to Neo4j, whoever runs the server. Every failure becomes one line that names the fix."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Protocol, Self
+
+from dxgraph.errors import ServerError
+from dxgraph.graph.driver import import_driver
+from dxgraph.graph.queries import query
+from dxgraph.settings import Address
+
+if TYPE_CHECKING:
+    import neo4j
+
+Rows = list[dict[str, Any]]
+_OLDEST_SERVER = (5, 26)
+
+
+class QueryError(ServerError):
+    """Neo4j refused a query. `code` is its status code, such as Neo.ClientError.Statement.SyntaxError."""
+
+    def __init__(self, message: str, code: str = "") -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Reader(Protocol):
+    """A graph or one of its transactions."""
+
+    def read(self, cypher: str, /, **parameters: Any) -> Rows: ...
+
+
+class Transaction:
+    """Queries that take effect together or not at all."""
+
+    def __init__(self, transaction: "neo4j.Transaction") -> None:
+        self._transaction = transaction
+
+    def write(self, cypher: str, /, **parameters: Any) -> Rows:
+        return [dict(record) for record in self._transaction.run(cypher, parameters)]
+
+    read = write
+
+    def roll_back(self) -> None:
+        self._transaction.rollback()
+
+
+class Graph:
+    """An open connection. `driver` is the plain Neo4j driver, for libraries that take one."""
+
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        self._neo4j = import_driver()
+        self._has_gds = False
+        try:
+            self.driver: neo4j.Driver = self._neo4j.GraphDatabase.driver(
+                address.uri,
+                auth=(address.username, address.password) if address.password else None,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+                connection_timeout=5,
+                connection_acquisition_timeout=15,
+            )
+        except (ValueError, self._neo4j.exceptions.ConfigurationError) as error:
+            raise ServerError("NEO4J_URI is not a Neo4j address. It looks like bolt://localhost:7687.") from error
+        try:
+            self._check_server()
+        except BaseException:
+            self.close()
+            raise
+
+    def read(self, cypher: str, /, **parameters: Any) -> Rows:
+        """Run a query that the server will not allow to write."""
+        return self._run("READ", cypher, parameters)
+
+    def write(self, cypher: str, /, **parameters: Any) -> Rows:
+        return self._run("WRITE", cypher, parameters)
+
+    @contextmanager
+    def transaction(self, *, write: bool = True) -> Iterator[Transaction]:
+        """Commits at the end of the block, or rolls back on an error."""
+        with self._session("WRITE" if write else "READ") as session, session.begin_transaction() as transaction:
+            yield Transaction(transaction)
+
+    def require_gds(self) -> None:
+        if self._has_gds:
+            return
+        try:
+            self.read(query("internal/gds_version"))
+        except QueryError as error:
+            raise ServerError(
+                f"Neo4j at {self.address.uri} has no Graph Data Science plugin, or does not allow gds.*. "
+                "Install the plugin, or unset NEO4J_URI to use the managed server."
+            ) from error
+        self._has_gds = True
+
+    def close(self) -> None:
+        self.driver.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _check_server(self) -> None:
+        with self._explained():
+            agent = self.driver.get_server_info().agent
+        if (version := tuple(map(int, re.findall(r"\d+", agent.partition("/")[2])[:2]))) and version < _OLDEST_SERVER:
+            raise ServerError(f"{self.address.uri} runs {agent}. Upgrade it to 5.26 or later, or unset NEO4J_URI.")
+
+    def _run(self, mode: str, cypher: str, parameters: dict[str, Any]) -> Rows:
+        with self._session(mode) as session:
+            return [dict(record) for record in session.run(cypher, parameters)]
+
+    @contextmanager
+    def _session(self, mode: str) -> Iterator["neo4j.Session"]:
+        bookmarks = self.driver.execute_query_bookmark_manager  # In a cluster, we read what we wrote.
+        with (
+            self._explained(),
+            self.driver.session(
+                database=self.address.database, default_access_mode=mode, bookmark_manager=bookmarks
+            ) as session,
+        ):
+            yield session
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        errors, address = self._neo4j.exceptions, self.address
+        try:
+            yield
+        except errors.AuthError as error:
+            fix = "Set NEO4J_USERNAME and NEO4J_PASSWORD."
+            if address.managed:
+                fix = "Delete neo4j/password in DXGRAPH_HOME to get a new one."
+            raise ServerError(f"Neo4j at {address.uri} refused the password of {address.username}. {fix}") from error
+        except errors.Neo4jError as error:
+            if error.code == "Neo.ClientError.Database.DatabaseNotFound":
+                raise ServerError(f"{address.uri} has no database {address.database}. Set NEO4J_DATABASE.") from error
+            cause = (error.message or error.code or "").partition("\n")[0]
+            raise QueryError(f"Neo4j: {cause}", error.code or "") from error
+        except errors.ConfigurationError as error:
+            raise ServerError(f"Neo4j at {address.uri} is too old. Upgrade it to 5.26 or later.") from error
+        except (errors.ServiceUnavailable, errors.SessionExpired, errors.ConnectionPoolError) as error:
+            fix = "Start it or correct NEO4J_URI; or unset that to use the managed server."
+            if address.managed:
+                fix = "Run `dxgraph down`, then the command again."
+            raise ServerError(f"Neo4j does not answer at {address.uri}. {fix}") from error

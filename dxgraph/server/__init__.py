@@ -1,0 +1,1 @@
+"""The managed Neo4j server: its download, its Java process and its backups."""

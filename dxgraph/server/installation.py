@@ -1,0 +1,93 @@
+"""A Neo4j home folder made ready to run: plugins, configuration, password and the command lines that use them."""
+
+import os
+import secrets
+import shutil
+import subprocess
+from pathlib import Path
+
+from dxgraph import settings
+from dxgraph.errors import ServerError
+from dxgraph.server import distribution, java
+
+_OPENED = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")]
+
+
+class Installation:
+    """Java and the pinned jars, for the home `folder`. Fetches the jars if need be."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._java = java.find_java()
+        self._jars = distribution.fetch(distribution.pinned_jars())
+
+    def configure(self, bolt_port: int, http_port: int) -> None:
+        for name in ("conf", "import", "logs"):
+            (self.folder / name).mkdir(exist_ok=True)
+        template = Path(__file__).with_name("neo4j.conf").read_text(encoding="utf-8")
+        configuration = template.format(bolt_port=bolt_port, http_port=http_port)
+        (self.folder / "conf" / "neo4j.conf").write_text(configuration, encoding="utf-8")
+
+    def install_plugins(self) -> None:
+        for outdated in (self.folder / "plugins").glob("org.neo4j.gds-*.jar"):
+            outdated.unlink()
+        shutil.copytree(self._jars / "plugins", self.folder / "plugins", dirs_exist_ok=True)
+
+    def set_new_password(self, file: Path) -> None:
+        """Generate the password. Accounts live in the system database, apart from the graph, so it is made anew."""
+        for name in ("dbms", "databases/system", "transactions/system"):
+            shutil.rmtree(self.folder / "data" / name, ignore_errors=True)
+        password = secrets.token_hex(16)
+        # Java reads arguments from an @file, which keeps the password out of the process list.
+        arguments = self.folder / "arguments"
+        write_private(arguments, f"org.neo4j.cli.AdminTool dbms set-initial-password {password}")
+        try:
+            self._run_tool("set the password", ["@arguments"])
+        finally:
+            arguments.unlink()
+        write_private(file, password)
+
+    def administer(self, purpose: str, *arguments: str) -> None:
+        """Run neo4j-admin. `purpose` completes "Neo4j could not ..." if it fails."""
+        self._run_tool(purpose, ["org.neo4j.cli.AdminTool", *arguments])
+
+    def launch(self, mark: str) -> int:
+        """Start the server with `mark` in its command line, and return its process id."""
+        class_path = os.pathsep.join(map(str, [self._jars / "web", self._jars / "lib" / "*", Path("plugins", "*")]))
+        command = [self._java, mark, f"-Xmx{settings.heap()}", "-Dfile.encoding=UTF-8", *_OPENED, "-cp", class_path]
+        command += ["org.neo4j.server.CommunityEntryPoint", f"--home-dir={self.folder}", "--config-dir=conf"]
+        with (self.folder / "logs" / "console.log").open("wb") as log:
+            process = subprocess.Popen(
+                command,
+                cwd=self.folder,
+                env=java.environment(),
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                **java.detached(),
+            )
+        process.returncode = 0  # It is meant to outlive us, so Popen need not warn that it still runs.
+        return process.pid
+
+    def _run_tool(self, purpose: str, arguments: list[str]) -> None:
+        result = subprocess.run(
+            [self._java, "-XX:TieredStopAtLevel=1", *_OPENED, "-cp", str(self._jars / "lib" / "*"), *arguments],
+            cwd=self.folder,
+            env=java.environment() | {"NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(self.folder / "conf")},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=False,
+        )
+        if result.returncode:
+            log = self.folder / "logs" / "admin.log"
+            log.write_bytes(result.stdout + result.stderr)
+            raise ServerError(f"Neo4j could not {purpose}. The cause is in {log}.")
+
+
+def write_private(path: Path, text: str) -> None:
+    """Write a file whole or not at all, readable by its owner alone."""
+    part = path.with_name(f"{path.name}.part")
+    part.unlink(missing_ok=True)
+    part.touch(mode=0o600)
+    part.write_text(text, encoding="utf-8")
+    part.replace(path)

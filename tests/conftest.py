@@ -1,0 +1,78 @@
+"""Real Neo4j with GDS for every test that needs a graph.
+
+The server lives in a temporary home. For quick reruns, set DXGRAPH_TEST_HOME to a scratch folder: its server is reused
+and left running, and its graph is wiped at will.
+"""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from dxgraph.graph.connection import Graph
+from dxgraph.server.managed import ManagedServer
+
+# Everything stored, with the edges summed up so that it is quick to fetch.
+CONTENT = """
+CALL () { MATCH (n) WHERE NOT n:DxGraph RETURN collect([id(n), labels(n), n {.*, rows: null}]) AS nodes }
+CALL () { MATCH (a)-[r]->(b) WITH type(r) AS type, properties(r) AS fields, count(r) AS count,
+          sum((id(a) + 1) * (id(b) + 7) % 1000003) AS ends RETURN collect([type, fields, count, ends]) AS edges }
+RETURN nodes, edges
+"""
+
+
+def pytest_collection_modifyitems(items):
+    """Tests of the bundled graph run last and together, so that it is loaded once."""
+    items.sort(key=lambda item: "bundled_graph" in getattr(item, "fixturenames", ()))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    """DXGRAPH_HOME for the whole run, subprocesses included, so that no test can reach the user's own graph."""
+    folder = Path(os.environ.get("DXGRAPH_TEST_HOME") or tmp_path_factory.mktemp("知识库"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DXGRAPH_HOME", str(folder))
+        for variable in ("NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE"):
+            patch.delenv(variable, raising=False)
+        yield folder
+    if not os.environ.get("DXGRAPH_TEST_HOME"):
+        ManagedServer(folder).stop()
+
+
+@pytest.fixture(scope="session")
+def server(home):
+    server = ManagedServer(home)
+    server.start()
+    return server
+
+
+@pytest.fixture(scope="session")
+def wipe():
+    """A function that deletes every node, the marker too. Constraints stay."""
+    return lambda graph: graph.write("MATCH (n) DETACH DELETE n")
+
+
+@pytest.fixture
+def empty_graph(server, wipe):
+    with Graph(server.start()) as graph:
+        wipe(graph)
+        yield graph
+
+
+@pytest.fixture(scope="session")
+def _as_bundled():
+    """The graph's content just after the bundled knowledge was loaded."""
+    return []
+
+
+@pytest.fixture
+def bundled_graph(server, wipe, _as_bundled):
+    """The bundled knowledge and nothing else. A test may change it; the next one then pays for a reload."""
+    from dxgraph.etl.bundled import load_bundled
+
+    with Graph(server.start()) as graph:
+        if not _as_bundled or graph.read(CONTENT) != _as_bundled:
+            wipe(graph)
+            load_bundled(graph)
+            _as_bundled[:] = graph.read(CONTENT)
+        yield graph
