@@ -19,3 +19,11 @@ class ModelError(DxGraphError):
 
 class KnowledgeWarning(UserWarning):
     """A malformed fact in the graph, which was skipped."""
+
+
+class InputWarning(UserWarning):
+    """Something in a file that was read all the same, and that its owner should know: a repeated id, say."""
+
+
+class BatchError(DxGraphError):
+    """A batch that cannot start or go on: its output is in use, a worker died or the cluster is out of reach."""

@@ -1,0 +1,1 @@
+"""One way to run any predictor over many rows: chunks, workers, resuming."""
