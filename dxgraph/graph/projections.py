@@ -31,7 +31,8 @@ def projection_name(graph: Graph) -> Iterator[str]:
 @contextmanager
 def projected(graph: Graph, starts: Iterable[int], ends: Iterable[int], weights: Iterable[float]) -> Iterator[str]:
     """The name of a projection of these directed edges, with the property `weight`. Ids are any integers from 0."""
-    edges = {"starts": list(map(int, starts)), "ends": list(map(int, ends)), "weights": list(map(float, weights))}
+    edges: dict[str, list[float]] = {"starts": list(map(int, starts)), "ends": list(map(int, ends))}
+    edges["weights"] = list(map(float, weights))
     lengths = set(map(len, edges.values()))
     if len(lengths) > 1 or lengths == {0}:
         raise InputError("A projection needs at least one edge, and a start, an end and a weight for each.")

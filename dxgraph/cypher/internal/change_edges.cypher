@@ -1,0 +1,3 @@
+UNWIND $rows AS row
+MATCH ()-[edge]->() WHERE id(edge) = row[0]
+SET edge = row[1], edge.source = $source

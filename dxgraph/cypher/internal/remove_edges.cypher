@@ -1,0 +1,3 @@
+UNWIND $rows AS id
+MATCH ()-[edge]->() WHERE id(edge) = id
+DELETE edge

@@ -1,0 +1,113 @@
+"""Loading and unloading sources. Each is one transaction: it happens whole or not at all."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+
+from dxgraph.domain.facts import Source
+from dxgraph.errors import InputError
+from dxgraph.etl.load_report import LoadReport
+from dxgraph.etl.merge import Plan, plan_load, plan_unload
+from dxgraph.etl.records import Record, decode, encode
+from dxgraph.etl.validation import validated
+from dxgraph.graph.connection import Graph, Reader, Transaction
+from dxgraph.graph.isolation import exclusive, read_whole
+from dxgraph.graph.queries import query
+from dxgraph.graph.schema import check_schema, ensure_schema
+from dxgraph.graph.snapshot import Snapshot, read_snapshot
+from dxgraph.graph.sources import BUNDLED_PREFIX, list_sources
+from dxgraph.graph.writer import write_changes
+
+
+def load(graph: Graph, source: Source, dry_run: bool = False, reset: bool = False, version: str = "") -> LoadReport:
+    """Merge a source into the graph, keeping the user's edits unless `reset` forgets those to this source's facts.
+
+    `version` is stored on the Source node; by default it is a hash of the content.
+    """
+    source = _checked(source)
+    labels = _labels(source)
+    if dry_run:
+        check_schema(graph, labels)
+        return _report(source.name, read_whole(graph, lambda: _plan(graph, source, version, reset))[1], dry_run=True)
+    ensure_schema(graph, labels)
+    with exclusive(graph) as transaction:
+        snapshot, plan = _plan(transaction, source, version, reset)
+        _write(transaction, snapshot, plan, source.name)
+    return _report(source.name, plan)
+
+
+def rehearse(graph: Graph, sources: Sequence[Source], reset: bool = False) -> list[LoadReport]:
+    """A dry run of sources that build on each other: they are written in turn, and all is rolled back."""
+    sources = list(map(_checked, sources))
+    check_schema(graph, set().union(*map(_labels, sources)))
+    reports = []
+    with graph.transaction() as transaction:
+        transaction.write(query("internal/lock_marker"))
+        for source in sources:
+            snapshot, plan = _plan(transaction, source, "", reset)
+            _write(transaction, snapshot, plan, source.name)
+            reports.append(_report(source.name, plan, dry_run=True))
+        transaction.roll_back()
+    return reports
+
+
+def unload(graph: Graph, name: str) -> LoadReport:
+    """Remove a source's unedited facts, and those of its nodes that nothing else touches."""
+    check_schema(graph)
+    loaded = [source.name for source in list_sources(graph) if source.loaded]
+    if name not in loaded:
+        raise InputError(f"No source named {name} is loaded. Loaded sources: {', '.join(loaded) or 'none'}.")
+    with exclusive(graph) as transaction:
+        records = read_records(transaction)
+        snapshot = read_snapshot(transaction, records[name].labels, name)
+        plan = plan_unload(snapshot, records, name)
+        _write(transaction, snapshot, plan, name)
+    return _report(name, plan)
+
+
+def read_records(reader: Reader) -> dict[str, Record]:
+    return {row["source"]["name"]: decode(row["source"]) for row in reader.read(query("internal/read_records"))}
+
+
+def _checked(source: Source) -> Source:
+    if source.name.startswith(BUNDLED_PREFIX) and not source.bundled:
+        raise InputError(f"Names that start with {BUNDLED_PREFIX} are kept for the bundled knowledge. Choose another.")
+    return validated(source)
+
+
+def _labels(source: Source) -> set[str]:
+    choices = {ref.label for fact in source.facts for ref in (fact.start, fact.end)}
+    return {node.label for node in source.nodes} | {label for choice in choices for label in choice.split("|")}
+
+
+def _plan(reader: Reader, source: Source, version: str, reset: bool) -> tuple[Snapshot, Plan]:
+    records = read_records(reader)
+    earlier = records[source.name].labels if source.name in records else set()
+    snapshot = read_snapshot(reader, _labels(source) | earlier, source.name)
+    return snapshot, plan_load(snapshot, records, source, version or _content_hash(source), reset)
+
+
+def _content_hash(source: Source) -> str:
+    content = [[node[:3] for node in source.nodes], [fact[:4] for fact in source.facts]]
+    return hashlib.sha256(json.dumps(content, check_circular=False).encode()).hexdigest()[:16]
+
+
+def _write(transaction: Transaction, snapshot: Snapshot, plan: Plan, name: str) -> None:
+    if plan.changes or plan.records:
+        write_changes(transaction, snapshot, plan.changes, name)
+        transaction.write(query("internal/write_records"), sources=list(map(encode, plan.records)))
+
+
+def _report(name: str, plan: Plan, dry_run: bool = False) -> LoadReport:
+    changes = plan.changes
+    return LoadReport(
+        name,
+        nodes_added=len(changes.new_nodes),
+        nodes_changed=len(changes.changed_nodes),
+        nodes_removed=len(changes.removed_nodes),
+        edges_added=len(changes.new_edges),
+        edges_changed=len(changes.changed_edges),
+        edges_removed=len(changes.removed_edges),
+        notices=plan.notices,
+        dry_run=dry_run,
+    )
