@@ -1,0 +1,48 @@
+"""Units as people write them. Prefixes convert by arithmetic; anything else needs the indicator's own factor."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from dxgraph.domain.characters import key_of
+
+
+class Unit(NamedTuple):
+    """mg/dL is Unit("g/l", 0.01): a base unit, and how many of it one of this unit makes."""
+
+    base: str
+    scale: float
+
+
+SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+_PREFIXES = {"": 1.0, "k": 1e3, "d": 0.1, "m": 1e-3, "μ": 1e-6, "u": 1e-6, "n": 1e-9, "p": 1e-12}
+_AMOUNTS = {"iu": "u", "单位": "u", "个": "", "拷贝": "copies", "copy": "copies", "cps": "copies"}
+_PER_VOLUME = re.compile(
+    r"(?:[×x*]?10[\^*e~-]?(\d{1,2}))?(?:([kmμunp]??)(mol|g|iu|u|eq|au|单位|copies|copy|cps|拷贝)|个?)/([dmμu]?)l"
+)
+_SPELLINGS = {
+    Unit("℃", 1): "℃ °c ° 度 c 摄氏度",
+    Unit("/min", 1): "次/分 次/分钟 次/min /min /分 bpm 次每分 次",
+    Unit("mmhg", 1): "mmhg 毫米汞柱",
+    Unit("m", 1): "m 米",
+    Unit("m", 0.01): "cm 厘米 公分",
+    Unit("m", 0.001): "mm 毫米",
+    Unit("kg", 1): "kg 公斤 千克",
+    Unit("s", 1): "s sec 秒",
+    Unit("u", 1): "u iu 单位",
+    Unit("/hp", 1): "/hp /hpf 个/hp 个/hpf /高倍视野 个/高倍视野 /高倍 个/高倍",
+    Unit("/l", 1e6): "/mm3 个/mm3",
+    Unit("kg/m2", 1): "kg/m2 kg/m^2 kg/㎡",
+}
+_NAMED = {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+
+
+@lru_cache(maxsize=1024)
+def parse_unit(written: str) -> Unit:
+    """Any spelling of a unit. One that is not known is a base unit of its own."""
+    spelling = key_of(written).translate(SUPERSCRIPTS)
+    if match := _PER_VOLUME.fullmatch(spelling):
+        exponent, prefix, amount, volume = match.groups("")
+        scale = 10 ** int(exponent or 0) * _PREFIXES[prefix] / _PREFIXES[volume]
+        return Unit(f"{_AMOUNTS.get(amount, amount)}/l", scale)
+    return _NAMED.get(spelling) or Unit(spelling, 1)

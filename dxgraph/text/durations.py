@@ -1,0 +1,83 @@
+"""How long the present complaint has lasted, and the month in which it began."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dxgraph.text.numerals import NUMERAL, PERIOD, days_of, number_of
+from dxgraph.text.patient import Age
+
+COMPLAINT_LENGTH = 160
+
+
+class Quantity(NamedTuple):
+    """A value of the indicator with this key. `unit` is empty if it is the indicator's own."""
+
+    start: int
+    end: int
+    key: str
+    value: float
+    unit: str = ""
+
+
+_HEADING = re.compile(r"主 {0,2}诉|现病史")
+_AFTER_COMPLAINT = re.compile(r"现病史|既往史|个人史|(?:查体|体检|检查|化验|查)[:,]")
+_RECENT = {"昨": 1.0, "今": 0.5, "前天": 2.0}
+_TIME = re.compile(
+    rf"(?=[\d一二两三四五六七八九十半数几多昨今前])(?:(?<![\d./]){PERIOD}|(?P<recent>[昨今](?=[日天晚晨夜早])|前天))"
+)
+_MONTH = re.compile(rf"(?<![\d年])({NUMERAL})月(?:{NUMERAL}[日号]|份|[初底]|[上中下]旬)")
+_DATE = re.compile(rf"\d{{4}}年(?:\d\d?月(?:\d\d?[日号])?)?|{_MONTH.pattern}")
+# A time that belongs to a pregnancy, a frequency, a treatment or another event.
+_OTHER_BEFORE = re.compile(
+    r"(?:孕|妊娠|停经|胎龄|周期|经期|每|每隔|间隔|第|次|[术疗餐饭食便产生]后|[餐饭病]前|治疗|用药|服药|住院|输液|休息|[每次][^,。;]{0,4}持续)[约近达于已]?$"
+)
+_OTHER_AFTER = re.compile(r"[以之]?后|左右后|内?[^,。;]{0,2}?[\d一两数]{1,2}(?:[~-]\d+)?次|的?病?史|大小|龄")
+_PAST_CLAUSE = re.compile(
+    r"(?<!现病)史|既往|曾|[确诊]诊|诊断?为|患有|吸烟|嗜酒|[饮酗]酒[约近达]?[\d一二三四五六七八九十多数]|前.*(?:术|输血)"
+)
+_ILLNESS_BEFORE = re.compile(
+    r"(?:(?<![发起患])病|炎|硬化|血压|癌|结石|溃疡|结核|乙肝|丙肝|房颤|阳性|携带者?)\"?[已约近]?$"
+)
+_ARRIVAL = re.compile(r".?(?:[就来求]诊|[入来]院|为求|[^,。;]{0,3}[来至到于][^,。;]{0,6}[院诊])")
+_CLAUSE_END = re.compile(r"[,。;\n]")
+
+
+def read_course(folded: str, age: Age | None) -> Iterator[Quantity]:
+    """The longest and the shortest duration in the complaint (上腹痛5年，加重1天), and a month given without a year.
+
+    The complaint is the chief complaint; without a duration there, the opening of the present illness or of the note.
+    """
+    starts = [heading.end() for heading in _HEADING.finditer(folded, 0, 2 * COMPLAINT_LENGTH)][:2]
+    for start in starts or [len(folded) - len(folded.lstrip(" \n\0"))]:
+        closing = _AFTER_COMPLAINT.search(folded, start, start + COMPLAINT_LENGTH)
+        end = closing.start() if closing else start + COMPLAINT_LENGTH
+        skipped = [(age.start, age.end)] if age else []
+        if folded.find("月", start, end) >= 0 or folded.find("年", start, end) >= 0:
+            for date in _DATE.finditer(folded, start, end):
+                skipped.append(date.span())
+                if date[1] and (month := number_of(date[1])) and month <= 12:
+                    yield Quantity(*date.span(), "发病月份", month)
+        if durations := sorted(_durations(folded, start, end, skipped), key=lambda duration: duration.value):
+            yield durations[-1]
+            if durations[0].value < durations[-1].value:
+                yield durations[0]
+            return
+
+
+def _durations(folded: str, start: int, end: int, skipped: list[tuple[int, int]]) -> Iterator[Quantity]:
+    for match in _TIME.finditer(folded, start, end):
+        first, last = match.span()
+        if any(first < stop and begin < last for begin, stop in skipped):
+            continue
+        clause_start = max(start, *(folded.rfind(mark, start, first) for mark in ",。;\n"))
+        clause_end = _CLAUSE_END.search(folded, last, end)
+        clause = folded[clause_start : clause_end.start() if clause_end else end]
+        before = folded[max(start, first - 8) : first]
+        if _OTHER_BEFORE.search(before) or _ILLNESS_BEFORE.search(before) or _PAST_CLAUSE.search(clause):
+            continue
+        if match["recent"]:
+            if not _ARRIVAL.match(folded, last):
+                yield Quantity(first, last + (match[0] != "前天"), "病程", _RECENT[match[0]])
+        elif not _OTHER_AFTER.match(folded, last) and (days := days_of(match)) and days < 365 * 100:
+            yield Quantity(first, last, "病程", days)

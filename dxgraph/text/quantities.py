@@ -1,0 +1,64 @@
+"""Clinical quantities that are written as phrases: 大便每日10余次, 肝肋下3cm, 术后第7天, 体重下降7kg."""
+
+import re
+from collections.abc import Iterator
+
+from dxgraph.text.durations import Quantity
+from dxgraph.text.numerals import COUNT, PERIOD, count_of, days_of, period_before
+
+PHRASED_KEYS = frozenset({"年龄", "病程", "发病月份", "术后天数", "每日排便次数", "体重下降量", "肝肋下", "脾肋下"})
+"""The indicators that are read by phrase and not by name."""
+
+_STOOLS = re.compile(
+    rf"[便泻](?<![小黑]便)(?<!油样便)(?P<gap>[^。;\n便泻吐尿服药呕]{{0,16}}?)(?P<daily>(?<![\d~-])[每一1][日天]|日)?[约达解有可多]{{0,3}}"
+    rf"(?<![\d.]){COUNT}次[余多]?(?P<per> ?/ ?(?:[日天d]|24h))?(?![/数])"
+)
+_BELOW_RIBS = re.compile(
+    rf"[肝脾](?:(?<=肝)[、及]?(?P<both>脾))?[^。;\n肝脾胆块物痛]{{0,8}}?[肋腹][缘弓]?下缘?[约可触扪及达到]{{0,4}} ?{COUNT}"
+    r"(?P<unit>cm|mm|厘米|公分|横?指)"
+)
+_WEIGHT_LOSS = re.compile(
+    rf"[体瘦](?:(?<=瘦)|重[^,。;\n无未增]{{0,8}}?(?:下降|减轻|减少|降低|丢失|减))[约了近达共有]{{0,3}} ?{COUNT}(?P<unit>kg|公斤|千克|斤)"
+)
+_AFTER_OPERATION = re.compile(rf"术(?:治疗)?后(?:第|约|已|近|的第)? ?{PERIOD}")
+_OPERATION_AGO = re.compile(r"前(?<=[天日周月年时余多半hd]前)[^。;\n拟]{0,28}?(?<![技美艺学])术(?![前中后])")
+
+
+def read_quantities(folded: str) -> Iterator[Quantity]:
+    yield from _stool_counts(folded)
+    for match in _BELOW_RIBS.finditer(folded):
+        if distance := count_of(match):
+            for organ in match[0][0] + (match["both"] or ""):
+                yield Quantity(*match.span(), f"{organ}肋下", distance, match["unit"])
+    if "斤" in folded or "kg" in folded or "千克" in folded:
+        for match in _WEIGHT_LOSS.finditer(folded):
+            if weight := count_of(match):
+                yield Quantity(*match.span(), "体重下降量", weight, match["unit"])
+    if "术" in folded:
+        yield from _days_since_operations(folded)
+
+
+def _stool_counts(folded: str) -> Iterator[Quantity]:
+    # Most notes have several 便 and no count: look only just before each 次.
+    read_to = 0
+    for counter in re.finditer("次(?!/分)", folded):
+        window = max(read_to, counter.start() - 28)
+        if "便" not in (before := folded[window : counter.start()]) and "泻" not in before:
+            continue
+        match = _STOOLS.search(folded, window, counter.end() + 7)
+        if not match or match["count"] in ("多", "数", "几") or not (count := count_of(match)):
+            continue
+        read_to = match.end()
+        # A count with no period is a day's only right after the stool itself: 大便10多次.
+        if match["daily"] or match["per"] or not match["gap"]:
+            start = match.start() - (folded[match.start() - 1 : match.start()] in ("大", "排", "腹"))
+            yield Quantity(start, match.end(), "每日排便次数", count)
+
+
+def _days_since_operations(folded: str) -> Iterator[Quantity]:
+    for match in _AFTER_OPERATION.finditer(folded):
+        if (days := days_of(match)) and days < 365 * 100:
+            yield Quantity(*match.span(), "术后天数", days)
+    for match in _OPERATION_AGO.finditer(folded):
+        if (period := period_before(folded, match.start())) and (days := days_of(period)) and days < 365 * 100:
+            yield Quantity(period.start(), match.end(), "术后天数", days)
