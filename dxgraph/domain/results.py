@@ -95,11 +95,20 @@ class Diagnoses(Result, frozen=True, kw_only=True):
     warnings: list[str] = []
 
 
+def urgency_order(result: Diagnoses) -> int:
+    """A sort key: an urgent disease selected, then one supported, then an alarm finding, then the rest."""
+    if any(diagnosis.selected and diagnosis.urgency == "urgent" for diagnosis in result.diagnoses):
+        return 0
+    return 1 if result.urgent else 2 if result.alarms else 3
+
+
 class Predictor(Protocol):
     """A pure function from notes to results. It holds no connection, so that it can be sent to a worker."""
 
     result_type: type[Result]
     knowledge_hash: str
+    # Everything else that changes a row, as plain data. An interrupted batch resumes only if it is the same.
+    options: object
 
     def predict(self, notes: list[Note]) -> list[Result]:
         """One result for each note, in order, whatever else is in the list."""

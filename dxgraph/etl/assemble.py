@@ -8,7 +8,7 @@ import msgspec
 from dxgraph.domain.characters import key_of
 from dxgraph.domain.facts import Ref, Source
 from dxgraph.domain.knowledge import Alias, Concept, Edge, Knowledge, Scope
-from dxgraph.errors import InputError
+from dxgraph.etl.load_report import refuse
 
 
 def knowledge_of(sources: Sequence[Source], scope: Scope, problems: list[str] | None = None) -> Knowledge:
@@ -38,9 +38,11 @@ def knowledge_of(sources: Sequence[Source], scope: Scope, problems: list[str] | 
             elif fact.type in edges:
                 start, end = place_of(fact.start, fact.origin), place_of(fact.end, fact.origin)
                 if start is not None and end is not None:
-                    edges[fact.type].setdefault((start, end), Edge(start, end, fact.properties, source.name, source.tier))
-    if unknown and problems is None:
-        raise InputError("\n".join(unknown))
+                    edges[fact.type].setdefault(
+                        (start, end), Edge(start, end, fact.properties, source.name, source.tier)
+                    )
+    if problems is None:
+        refuse(unknown)
     ordered = {name: [found[pair] for pair in sorted(found)] for name, found in edges.items()}
     named = [aliases[pair] for pair in sorted(aliases)]
     content = msgspec.json.encode([concepts, ordered, named], order="sorted")

@@ -90,4 +90,6 @@ def _parts(row: Row, whole: Ref, label: str) -> Iterator[Fact]:
             for part in slot.removeprefix("!").split("/"):
                 if not part:
                     raise InputError(f"{row.origin}: `parts` has an empty place in {way!r}.")
-                yield Fact(whole, "COMPOSED_OF", Ref(label, part), {"slots": [f"{written} {lacking}{place}"]}, row.origin)
+                yield Fact(
+                    whole, "COMPOSED_OF", Ref(label, part), {"slots": [f"{written} {lacking}{place}"]}, row.origin
+                )

@@ -7,6 +7,7 @@ from dxgraph.domain.characters import key_of
 from dxgraph.domain.facts import Fact, Node, Properties, Source
 from dxgraph.errors import InputError
 from dxgraph.etl import lab_tables, network_tables
+from dxgraph.etl.load_report import refuse
 from dxgraph.files.rows import Row, read_rows
 
 Adapter = Callable[[Row], Iterable[Node | Fact]]
@@ -21,18 +22,16 @@ ADAPTERS: list[tuple[tuple[str, ...], Adapter]] = [
     (("range_of",), lab_tables.range_row),
     (("indicator",), lab_tables.indicator_row),
 ]
+_HEADERS = {column for columns, _ in ADAPTERS for column in columns}
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _LISTS_THAT_ADD_UP = ("slots", "told_by")
-_PROBLEMS_SHOWN = 20
 
 
 def read_source(paths: Sequence[Path], name: str, bundled: bool = False) -> Source:
     """Every table in these files and folders, or an error that lists the bad rows."""
     problems: list[str] = []
     source = gather(read_tables(paths, problems), name, problems, bundled)
-    if problems:
-        more = [f"…and {len(problems) - _PROBLEMS_SHOWN} more."] if len(problems) > _PROBLEMS_SHOWN else []
-        raise InputError("\n".join(problems[:_PROBLEMS_SHOWN] + more))
+    refuse(problems)
     return source
 
 
@@ -41,7 +40,7 @@ def read_tables(paths: Sequence[Path], problems: list[str]) -> Iterator[Node | F
         inside = sorted(file for file in path.rglob("[!~.]*") if file.suffix.lower() in _TABLE_SUFFIXES)
         for table in inside if path.is_dir() else [path]:
             adapter = None
-            for row in read_rows(table):
+            for row in read_rows(table, _HEADERS):
                 adapter = adapter or _adapter_for(row)
                 try:
                     yield from list(adapter(row))
@@ -73,7 +72,9 @@ def _add_up(first: Node | Fact, second: Node | Fact, subject: str, problems: lis
         if field in _LISTS_THAT_ADD_UP:
             merged[field] = list(dict.fromkeys([*merged.get(field, ()), *value]))
         elif merged.setdefault(field, value) != value:
-            problems.append(f"{second.origin}: `{field}` of {subject} is {value}, but {merged[field]} in {first.origin}.")
+            problems.append(
+                f"{second.origin}: `{field}` of {subject} is {value}, but {merged[field]} in {first.origin}."
+            )
     return merged
 
 

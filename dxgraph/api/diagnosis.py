@@ -1,0 +1,89 @@
+"""Reading notes and diagnosing them."""
+
+import os
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, Literal
+
+from dxgraph.api.predicting import Notes, predict
+from dxgraph.api.session import using
+from dxgraph.domain.knowledge import Knowledge
+from dxgraph.domain.network import NETWORK
+from dxgraph.domain.results import Diagnoses, Extraction
+from dxgraph.errors import InputError
+from dxgraph.graph.connection import Graph
+from dxgraph.graph.projections import page_rank
+from dxgraph.graph.reading import read_knowledge
+from dxgraph.inference.noderank.network import Network
+from dxgraph.inference.noderank.predictor import Diagnoser
+from dxgraph.inference.noderank.settings import Settings
+from dxgraph.inference.reading import Extractor, NoteReading, Tagger, TaggerExtractor
+from dxgraph.text.reader import Reader
+
+Models = Sequence[str | os.PathLike[str]]
+Method = Literal["default", "paper"]
+
+
+def diagnoser(
+    graph: Graph | None = None, *, method: Method = "default", settings: Settings | None = None, models: Models = ()
+) -> Diagnoser:
+    """A predictor for `predict` that holds the graph as it is now. Build it once, and use it for many notes."""
+    if method not in ("default", "paper"):
+        raise InputError(f"The method must be default or paper, not {method!r}.")
+    settings = settings or Settings()
+    with using(graph) as connected:
+        knowledge = network_knowledge(connected)
+        network = Network(
+            knowledge, settings.published() if method == "paper" else settings, partial(page_rank, connected)
+        )
+    return Diagnoser(NoteReading(Reader(knowledge), tagger_among(models)), network)
+
+
+def diagnose(
+    notes: Notes,
+    graph: Graph | None = None,
+    *,
+    method: Method = "default",
+    settings: Settings | None = None,
+    models: Models = (),
+    **options: Any,
+) -> list[Diagnoses]:
+    """Ranked and explained diagnoses for each note. `notes` and `options` are those of `predict`."""
+    return list(predict(diagnoser(graph, method=method, settings=settings, models=models), notes, **options))
+
+
+def extractor(
+    graph: Graph | None = None, *, models: Models = (), tagger_only: bool = False, unread: bool = False
+) -> Extractor | TaggerExtractor:
+    """A predictor of mentions. `unread` also lists the phrases that gave none."""
+    tagger = tagger_among(models)
+    if tagger_only:
+        if tagger is None:
+            raise InputError("A tagger's spans alone need its model: name the folder that `train extractor` wrote.")
+        return TaggerExtractor(tagger)
+    with using(graph) as connected:
+        return Extractor(NoteReading(Reader(network_knowledge(connected)), tagger), unread)
+
+
+def extract(
+    notes: Notes,
+    graph: Graph | None = None,
+    *,
+    models: Models = (),
+    tagger_only: bool = False,
+    unread: bool = False,
+    **options: Any,
+) -> list[Extraction]:
+    """The findings and measurements in each note. `notes` and `options` are those of `predict`."""
+    return list(predict(extractor(graph, models=models, tagger_only=tagger_only, unread=unread), notes, **options))
+
+
+def network_knowledge(graph: Graph) -> Knowledge:
+    knowledge = read_knowledge(graph, NETWORK)
+    if not knowledge.concepts:
+        raise InputError("The graph holds no diseases or findings. `dxgraph load` loads the bundled ones.")
+    return knowledge
+
+
+def tagger_among(models: Models) -> Tagger | None:
+    return None

@@ -1,0 +1,1 @@
+"""NodeRank: weighted PageRank from a note's findings to diseases (DLKN-MLC)."""

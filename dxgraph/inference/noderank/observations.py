@@ -1,0 +1,117 @@
+"""What a read note says about the patient, with each concept counted once."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from dxgraph.domain.knowledge import Knowledge
+from dxgraph.inference.noderank.diseases import Diseases
+from dxgraph.text.qualifiers import ADVISED, COMPLAINT, DOUBTED, EXAMINED, FAMILY, NEGATED, OPINION, PAST, Hit
+from dxgraph.text.reader import Reader
+
+# How a disease's own name may stand in a note, weakest first.
+NAME_BASES = ("opinion", "known", "suspected", "named", "stated")
+_STRENGTH = {basis: strength for strength, basis in enumerate(NAME_BASES)}
+_CIRCUMSTANCES = ("course", "context")
+
+
+class Observations(NamedTuple):
+    """`seen` maps (place, basis) to its first span. `held` has every place that is so now or was, with ancestors.
+
+    `complaint` holds the places of the chief complaint, or is None if the note has no such section.
+    """
+
+    seen: dict[tuple[int, str], tuple[int, int]]
+    names: dict[int, str]
+    opinions: dict[int, tuple[int, int]]
+    held: set[int]
+    complaint: set[int] | None
+
+
+class Observer:
+    def __init__(self, reader: Reader, diseases: Diseases) -> None:
+        knowledge: Knowledge = reader.knowledge
+        self._hierarchy, self._diseases = reader.hierarchy, diseases
+        kinds = [concept.properties.get("kind") for concept in knowledge.concepts]
+        self.circumstances = {place for place, kind in enumerate(kinds) if kind in _CIRCUMSTANCES}
+        self._lasting = {place for place, kind in enumerate(kinds) if kind == "history"} | diseases.number.keys()
+        self._patterns = defaultdict(list)
+        for way in reader.composer.patterns:
+            for part in min(way.slots, key=len):
+                self._patterns[part].append(way)
+
+    def observe(self, hits: list[Hit], has_complaint: bool) -> Observations:
+        """Conflicts: what is present anywhere in the note outweighs its denial or a normal value elsewhere."""
+        seen: dict[tuple[int, str], tuple[int, int]] = {}
+        denied: dict[int, tuple[int, int]] = {}
+        named: dict[int, tuple[str, int, int]] = {}
+        opinions: dict[int, tuple[int, int]] = {}
+        complaint = set()
+        number = self._diseases.number
+        for start, end, place, flags, _ in hits:
+            if flags & NEGATED:
+                # 否认肝炎病史 says nothing about today's illness.
+                if not flags & (PAST | FAMILY | ADVISED):
+                    denied.setdefault(place, (start, end))
+            elif flags & FAMILY:
+                seen.setdefault((place, "family"), (start, end))
+            elif not flags & ADVISED:
+                if not flags & (DOUBTED | OPINION):
+                    seen.setdefault((place, "history" if flags & PAST else "present"), (start, end))
+                if flags & COMPLAINT and place not in self.circumstances:
+                    complaint.add(place)
+                if place in number and (basis := self._basis_of_name(place, flags)):
+                    if flags & OPINION:
+                        opinions.setdefault(place, (start, end))
+                    if place not in named or _STRENGTH[basis] > _STRENGTH[named[place][0]]:
+                        named[place] = (basis, start, end)
+        present, held = self._close(seen)
+        self._add_patterns(seen, held, present)
+        for place, span in denied.items():
+            if place not in present:
+                seen[place, "absent"] = span
+        for place, (basis, start, end) in named.items():
+            subtypes = (named[other][0] for other in named if place in self._hierarchy[other])
+            if all(_STRENGTH[stronger] < _STRENGTH[basis] for stronger in subtypes):
+                seen[place, basis] = (start, end)
+        names = {place: basis for place, (basis, _, _) in named.items()}
+        return Observations(seen, names, opinions, set(held), complaint if has_complaint else None)
+
+    def _basis_of_name(self, place: int, flags: int) -> str | None:
+        if flags & OPINION or (flags & DOUBTED and not flags & EXAMINED):
+            return None if flags & PAST else "opinion"
+        if flags & PAST:
+            return "known" if self._diseases.chronic[self._diseases.number[place]] and not flags & DOUBTED else None
+        if flags & DOUBTED:
+            return "suspected"
+        return "stated" if flags & EXAMINED else "named"
+
+    def _close(self, seen: dict[tuple[int, str], tuple[int, int]]) -> tuple[set[int], dict[int, tuple[int, int]]]:
+        present: set[int] = set()
+        held: dict[int, tuple[int, int]] = {}
+        for (place, basis), span in seen.items():
+            if basis == "present" or (basis == "history" and place in self._lasting):
+                ancestors = self._hierarchy[place]
+                held[place] = span
+                for ancestor in ancestors:
+                    held.setdefault(ancestor, span)
+                if basis == "present":
+                    present.add(place)
+                    present |= ancestors
+        return present, held
+
+    def _add_patterns(
+        self, seen: dict[tuple[int, str], tuple[int, int]], held: dict[int, tuple[int, int]], present: set[int]
+    ) -> None:
+        """A pattern takes the span of its first part, and may itself be part of another."""
+        places = set(held)
+        waiting = sorted(places & self._patterns.keys())
+        for part in waiting:
+            for way in self._patterns.get(part, ()):
+                if way.whole not in places and not any(map(places.isdisjoint, way.slots)):
+                    if places.isdisjoint(way.lacking):
+                        seen[way.whole, "present"] = span = held[min(places & way.slots[0])]
+                        for place in (way.whole, *self._hierarchy[way.whole]):
+                            held.setdefault(place, span)
+                            places.add(place)
+                            present.add(place)
+                        waiting.append(way.whole)

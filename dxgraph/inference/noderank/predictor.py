@@ -1,0 +1,130 @@
+"""Notes in, ranked and explained diagnoses out."""
+
+from collections.abc import Iterator
+from operator import attrgetter
+
+import numpy as np
+
+from dxgraph.domain.notes import Note
+from dxgraph.domain.results import Alarm, Diagnoses, Diagnosis, Evidence, Opinion, Question, Result, Urgent
+from dxgraph.inference.noderank.network import Network
+from dxgraph.inference.noderank.observations import Observations, Observer
+from dxgraph.inference.noderank.questions import Questions
+from dxgraph.inference.noderank.scoring import Scored, Scorer
+from dxgraph.inference.noderank.selection import Selector
+from dxgraph.inference.reading import NoteReading
+from dxgraph.text.reader import ReadNote
+
+NO_FINDINGS = "The note has no finding that points to a disease in the graph."
+POORLY_EXPLAINED = "The graph explains this note poorly, so nothing is selected. It may belong to another specialty."
+_LEADING = 3
+_BY_SHARE = attrgetter("share")
+
+
+class Diagnoser:
+    result_type: type[Result] = Diagnoses
+
+    def __init__(self, reading: NoteReading, network: Network) -> None:
+        self.reading, self.network = reading, network
+        knowledge = reading.reader.knowledge
+        self.knowledge_hash = knowledge.hash
+        self.options: object = [reading.options, network.settings]
+        self._concepts = knowledge.concepts
+        self.observer = Observer(reading.reader, network.diseases)
+        self.scorer = Scorer(network, self.observer.circumstances)
+        self.selector = Selector(network)
+        self.questions = Questions(knowledge, network)
+        self._alarms = {place for place, concept in enumerate(self._concepts) if concept.properties.get("alarm")}
+
+    def predict(self, notes: list[Note]) -> list[Result]:
+        return [self._diagnose(note, read) for note, read in zip(notes, self.reading.read(notes), strict=True)]
+
+    def assess(self, read: ReadNote) -> tuple[Observations, Scored]:
+        has_complaint = any(kind == "complaint" and end - body > 2 for kind, _, body, end in read.sections)
+        observations = self.observer.observe(read.hits, has_complaint)
+        return observations, self.scorer.score(observations, read.sex, read.age)
+
+    def _diagnose(self, note: Note, read: ReadNote) -> Diagnoses:
+        observations, scored = self.assess(read)
+        diseases, selector = self.network.diseases, self.selector
+        order = selector.rank(scored, observations)
+        selected = selector.select(order, scored, observations)
+        shown = order[: self.network.settings.top]
+        return Diagnoses(
+            id=note.id,
+            knowledge=self.knowledge_hash,
+            kept=note.kept,
+            diagnoses=list(self._explain(shown, selected, scored, observations)),
+            urgent=[
+                Urgent(diseases.names[number], diseases.codes[number]) for number in selector.urgent(order, scored)
+            ],
+            alarms=self._alarms_in(observations),
+            opinions=[self._opinion(place, span, order, selected) for place, span in observations.opinions.items()],
+            ask_next=self._ask_next(order, observations),
+            notice=None if selected else POORLY_EXPLAINED if order else NO_FINDINGS,
+            warnings=[f"{note.text[r.start : r.end]}: {r.problem}" for r in read.readings if r.problem],
+        )
+
+    def _explain(
+        self, shown: list[int], selected: set[int], scored: Scored, observations: Observations
+    ) -> Iterator[Diagnosis]:
+        network, diseases, settings = self.network, self.network.diseases, self.network.settings
+        evidence: dict[int, tuple[list[Evidence], list[Evidence]]] = {number: ([], []) for number in shown}
+        is_shown = np.zeros(len(diseases), dtype=bool)
+        is_shown[shown] = True
+        wanted = np.flatnonzero(is_shown[network.targets[scored.links]] & ~network.meets[scored.links])
+        links = scored.links[wanted]
+        targets, penalties = network.targets[links], network.penalties[links]
+        shares = np.where(penalties > 0, -np.expm1(-penalties), scored.votes[wanted] / scored.support[targets])
+        observed = [
+            (self._concepts[place].name, basis, *((start, end) if end > start else (None, None)))
+            for (place, basis), (start, end) in observations.seen.items()
+        ]
+        all_links = network.links
+        columns = (links, targets, scored.owners[wanted], shares.round(3), penalties > 0)
+        for index, target, owner, share, is_against in zip(*(column.tolist() for column in columns), strict=True):
+            name, basis, start, end = observed[owner]
+            evidence[target][is_against].append(Evidence(name, basis, all_links[index].grade, share, start, end))
+
+        for number in shown:
+            supporting, against = evidence[number]
+            if (spread := 1 - scored.direct[number] / scored.support[number]) >= 0.0005:
+                arriving = np.where(network.spread_to == number, scored.direct[network.spread_from] * network.spread, 0)
+                cause = diseases.names[network.spread_from[arriving.argmax()]]
+                supporting.append(Evidence(cause, "cause", "complication", round(float(spread), 3)))
+            supporting.sort(key=_BY_SHARE, reverse=True)
+            against.sort(key=_BY_SHARE, reverse=True)
+            score = float(scored.scores[number])
+            if settings.as_published:
+                score = round((1 - settings.damping) * (1 + settings.damping * score), 6)
+            name, code, urgency = diseases.names[number], diseases.codes[number], diseases.urgencies[number]
+            yield Diagnosis(name, code, score, number in selected, urgency, supporting, against)
+
+    def _alarms_in(self, observations: Observations) -> list[Alarm]:
+        hierarchy, alarms = self.network.hierarchy, self._alarms
+        return [
+            Alarm(self._concepts[place].name, *span)
+            for (place, basis), span in observations.seen.items()
+            if basis == "present" and (place in alarms or not alarms.isdisjoint(hierarchy[place]))
+        ]
+
+    def _opinion(self, place: int, span: tuple[int, int], order: list[int], selected: set[int]) -> Opinion:
+        diseases = self.network.diseases
+        number = diseases.number[place]
+        disputed = bool(selected) and not any(self.selector.are_kin(number, other) for other in selected)
+        return Opinion(diseases.names[number], diseases.codes[number], *span, disputed)
+
+    def _ask_next(self, order: list[int], observations: Observations) -> list[Question]:
+        leading: list[int] = []
+        for disease in order:
+            if not any(self.selector.are_kin(disease, other) for other in leading):
+                leading.append(disease)
+                if len(leading) == _LEADING:
+                    break
+        mentioned = observations.held.union(place for place, _ in observations.seen)
+        asked: dict[str, Question] = {}
+        for disease in leading if len(leading) > 1 else ():
+            rival = leading[1] if disease == leading[0] else leading[0]
+            for question in self.questions.favouring(disease, rival, mentioned, 2):
+                asked.setdefault(question.finding, question)
+        return list(asked.values())

@@ -1,0 +1,79 @@
+"""One note's observations become a score for each disease: PageRank first, then what is known of the patient."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dxgraph.inference.noderank.network import Network
+from dxgraph.inference.noderank.observations import Observations
+
+_NO_LINKS = np.zeros(0, dtype=np.intp)
+_DECIMALS = 4
+
+
+class Scored(NamedTuple):
+    """`links` are the active links, each set off by the observation `owners` numbers, and worth `votes`.
+
+    The rest have an entry for each disease: the votes for it, those with complications' spread, its score, and
+    whether it accounts for any of the chief complaint.
+    """
+
+    links: np.ndarray
+    owners: np.ndarray
+    votes: np.ndarray
+    direct: np.ndarray
+    support: np.ndarray
+    scores: np.ndarray
+    related: np.ndarray
+
+
+class Scorer:
+    def __init__(self, network: Network, circumstances: set[int]) -> None:
+        self.network = network
+        links = network.links
+        # Age, season or a normal test cannot make a diagnosis, nor can a subtype stand on its parent's evidence alone.
+        self._grounds = np.array(
+            [
+                bool(link.weight) and not link.inherited and link.when != "absent" and link.finding not in circumstances
+                for link in links
+            ],
+            dtype=float,
+        )
+        self._explains = np.array([link.weight > 0 and link.grade != "implied" for link in links], dtype=float)
+
+    def score(self, observations: Observations, sex: str | None, age: float | None) -> Scored:
+        network, settings = self.network, self.network.settings
+        count = len(network.diseases)
+        reaches = [network.reach(observed) for observed in observations.seen]
+        owner_of = np.zeros(len(network.links), dtype=np.int32)
+        if reaches:
+            # In reverse, so that a link set off twice belongs to the first observation.
+            actives = [reach.active for reach in reversed(reaches)]
+            owner_of[np.concatenate(actives)] = np.repeat(np.arange(len(reaches), 0, -1), [len(a) for a in actives])
+            owner_of[np.concatenate([reach.hidden for reach in reaches])] = 0
+        links = np.flatnonzero(owner_of != 0) if reaches else _NO_LINKS
+        owners, targets = owner_of[links] - 1, network.targets[links]
+
+        complaint = observations.complaint or ()
+        complained = np.array([place in complaint for place, _ in observations.seen], dtype=bool)[owners]
+        votes = network.votes[links] * np.where(complained, settings.complaint, 1.0)
+        direct = np.bincount(targets, votes, count)
+        support = direct + np.bincount(network.spread_to, direct[network.spread_from] * network.spread, count)
+
+        penalties = np.bincount(targets, network.penalties[links], count)
+        unmet = network.demanding.copy()
+        unmet[targets[network.meets[links]]] = False
+        for place, basis in observations.names.items():
+            # What an examination has just found is there, whatever the history would suggest.
+            if basis == "stated":
+                number = network.diseases.number[place]
+                unmet[number], penalties[number] = False, min(penalties[number], settings.against)
+        factors = np.exp(-(penalties + settings.unmet * unmet)) * network.diseases.plausibility(sex, age)
+        factors *= np.bincount(targets, self._grounds[links], count) > 0
+        if observations.complaint is None:
+            related = np.ones(count, dtype=bool)
+        else:
+            related = np.bincount(targets, self._explains[links] * complained, count) > 0
+            factors *= np.where(related, 1.0, settings.unrelated)
+        # Rounded before ranking, so that the last bit of a sum cannot reorder a tie.
+        return Scored(links, owners, votes, direct, support, np.round(support * factors, _DECIMALS), related)

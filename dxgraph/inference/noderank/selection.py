@@ -1,0 +1,84 @@
+"""From scores to an answer: the order, which diseases are selected, and which are urgent."""
+
+import numpy as np
+
+from dxgraph.inference.noderank.network import Network
+from dxgraph.inference.noderank.observations import Observations
+from dxgraph.inference.noderank.scoring import Scored
+
+_CANDIDATES = 30
+_URGENT_SHOWN = 5
+_ESTABLISHED = ("stated", "named", "known")
+
+
+class Selector:
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        diseases, hierarchy = network.diseases, network.hierarchy
+        number = diseases.number
+        self._ancestors = [
+            {number[above] for above in hierarchy[place] if above in number} for place in diseases.places
+        ]
+        self._complications: dict[int, set[int]] = {}
+        for cause, place in enumerate(diseases.places):
+            direct = {c for kin in (place, *hierarchy[place]) for c in network.complications.get(kin, ())}
+            if direct:
+                self._complications[cause] = {number[complication] for complication in direct}
+
+    def rank(self, scored: Scored, observations: Observations) -> list[int]:
+        """Best first, except that a complication goes before its known cause, taking that cause's score."""
+        scores, settings = scored.scores, self._network.settings
+        candidates = np.flatnonzero(scores > 0)
+        order = candidates[np.argsort(-scores[candidates], kind="stable")][: max(_CANDIDATES, settings.top)].tolist()
+        if order and settings.hierarchy and self._basis(order[0], observations) in ("known", "named"):
+            cause = order[0]
+            for disease in order[1:4]:
+                acute = not self._network.diseases.chronic[disease] and scored.related[disease]
+                if acute and self._follows(disease, cause) and scores[disease] >= settings.promotion * scores[cause]:
+                    scores[disease] = scores[cause]
+                    order.remove(disease)
+                    return [disease, *order]
+        return order
+
+    def select(self, order: list[int], scored: Scored, observations: Observations) -> set[int]:
+        settings, scores = self._network.settings, scored.scores
+        if settings.as_published:
+            return {disease for disease in order if scores[disease] >= settings.threshold}
+        if not order or scores[order[0]] < settings.threshold or not scored.related[order[0]]:
+            return set()
+        first, selected = order[0], {order[0]}
+        for disease in order[1 : settings.top]:
+            basis = self._basis(disease, observations)
+            close = scores[disease] >= settings.relative * scores[first]
+            background = basis in _ESTABLISHED and self._follows(first, disease)
+            akin = any(self.are_kin(disease, other) for other in selected)
+            if not akin and (close or background or basis == "stated"):
+                selected.add(disease)
+        return selected
+
+    def urgent(self, order: list[int], scored: Scored) -> list[int]:
+        """Urgent diseases with real support, whatever their rank."""
+        settings, scores = self._network.settings, scored.scores
+        if not order:
+            return []
+        enough = settings.urgent * min(max(scores[order[0]], settings.threshold), 4 * settings.threshold)
+        found = np.flatnonzero(self._network.diseases.urgent & (scores >= enough) & (scores > 0))
+        listed: list[int] = []
+        for disease in found[np.argsort(-scores[found], kind="stable")].tolist():
+            if len(listed) < _URGENT_SHOWN and not any(self.are_kin(disease, other) for other in listed):
+                listed.append(disease)
+        return listed
+
+    def are_kin(self, one: int, other: int) -> bool:
+        return one == other or one in self._ancestors[other] or other in self._ancestors[one]
+
+    def _follows(self, disease: int, cause: int) -> bool:
+        complications = self._complications.get(cause, set())
+        return disease in complications or not complications.isdisjoint(self._ancestors[disease])
+
+    def _basis(self, disease: int, observations: Observations) -> str | None:
+        """How the note names this disease or one above it."""
+        places, names = self._network.diseases.places, observations.names
+        return names.get(places[disease]) or next(
+            (names[places[above]] for above in sorted(self._ancestors[disease]) if places[above] in names), None
+        )

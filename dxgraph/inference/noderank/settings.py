@@ -1,0 +1,80 @@
+"""Every number that shapes a ranking. docs/diagnosis.md says what each does."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from dxgraph.errors import InputError
+
+
+@dataclass(frozen=True)
+class Settings:
+    # The walk
+    weights: tuple[float, float, float] = (1.0, 3.0, 7.0)
+    confirms: float = 2.0
+    damping: float = 0.85
+    sink: float = 10.0
+    breadth: float = 0.5
+    implied: float = 0.5
+    inherited: float = 0.9
+    complication: float = 0.1
+    reference: float = 0.3
+    hierarchy: bool = True
+    # A disease's own name, in standard diseases
+    names: Mapping[str, float] = field(
+        default_factory=lambda: {"stated": 3.0, "named": 2.0, "suspected": 1.5, "known": 0.6, "opinion": 0.5}
+    )
+    incidental: float = 0.6
+    # The patient
+    complaint: float = 1.5
+    unrelated: float = 0.6
+    prior: float = 0.08
+    denials: Mapping[str, float] = field(
+        default_factory=lambda: {"common": 0.03, "hallmark": 0.1, "exam": 0.1, "confirms": 0.15}
+    )
+    against: float = 0.25
+    unmet: float = 1.0
+    # The answer
+    threshold: float = 1.0
+    relative: float = 0.9
+    promotion: float = 0.75
+    urgent: float = 0.5
+    top: int = 10
+    as_published: bool = False
+
+    def __post_init__(self) -> None:
+        if len(self.weights) != 3 or not all(0 < weight < 1e6 for weight in self.weights):
+            raise InputError(f"The weights must be three positive numbers, such as 1,3,7, not {self.weights}.")
+        if not (self.threshold >= 0 and self.top > 0 and 0 < self.damping < 1):
+            raise InputError("The threshold cannot be negative, `top` must be positive, and damping lies in (0, 1).")
+
+    @property
+    def grade_weights(self) -> dict[str, float]:
+        occasional, common, exam = self.weights
+        return {
+            "unrated": occasional,
+            "occasional": occasional,
+            "common": common,
+            "hallmark": common if self.as_published else exam,
+            "exam": exam,
+            "confirms": exam * self.confirms,
+        }
+
+    @property
+    def standard(self) -> float:
+        """The support of the paper's standard disease, which has one examination result all to itself."""
+        exam = self.weights[2]
+        return exam / (exam + self.sink) ** (1 - self.breadth)
+
+    def published(self) -> "Settings":
+        """Equation 12 of the paper alone: present findings, no sink, no hierarchy, no priors and no denials."""
+        return replace(
+            self,
+            as_published=True,
+            hierarchy=False,
+            names={"stated": 1.0},
+            denials={},
+            **dict.fromkeys(("sink", "breadth", "implied", "inherited", "complication", "prior", "relative"), 0.0),
+            **dict.fromkeys(("confirms", "incidental", "complaint", "unrelated", "reference"), 1.0),
+            against=0.0,
+            unmet=0.0,
+        )

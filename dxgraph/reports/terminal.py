@@ -1,0 +1,71 @@
+"""Results as a person reads them in a terminal."""
+
+from collections.abc import Iterable, Iterator
+from functools import singledispatch
+
+from dxgraph.domain.results import Diagnoses, Diagnosis, Evidence, Extraction, Result
+
+_EXPLAINED, _EVIDENCE_SHOWN = 3, 8
+# A note or an id must not be able to move the cursor or recolour the terminal.
+_CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
+
+
+def render(result: Result) -> str:
+    kept = "".join(f"  {name}: {cell}" for name, cell in result.kept.items())
+    body = [f"Error: {result.error}"] if result.error else result_lines(result)
+    return "\n".join(map(printable, (f"── {result.id}{kept}", *body, "")))
+
+
+def printable(text: str) -> str:
+    return text.translate(_CONTROLS)
+
+
+@singledispatch
+def result_lines(result: Result) -> Iterable[str]:
+    """A predictor's own lines. Each type of result registers its function."""
+    raise NotImplementedError(f"{type(result).__name__} has no terminal form.")
+
+
+@result_lines.register
+def _extraction_lines(result: Extraction) -> Iterator[str]:
+    for mention in result.mentions:
+        cue = f"  ({mention.cue})" if mention.cue else ""
+        yield f"{mention.start:>5}-{mention.end:<5} {mention.status:<8} {mention.concept or mention.label}  ← {mention.text}{cue}"
+    if not result.mentions:
+        yield "No finding was read."
+    yield from (f"Warning: {found.text}: {found.problem}" for found in result.measurements if found.problem)
+
+
+@result_lines.register
+def _diagnoses_lines(result: Diagnoses) -> Iterator[str]:
+    if result.urgent:
+        yield "Urgent, do not miss: " + "、".join(disease.name for disease in result.urgent)
+    if result.alarms:
+        yield "Alarm findings: " + "、".join(alarm.finding for alarm in result.alarms)
+    if result.notice:
+        yield result.notice
+    for rank, diagnosis in enumerate(result.diagnoses, 1):
+        yield from _diagnosis_lines(rank, diagnosis)
+    for opinion in result.opinions:
+        yield f"Referring opinion: {opinion.name}" + (", but the findings point elsewhere" if opinion.disputed else "")
+    for question in result.ask_next:
+        where = f" ({'、'.join(question.examinations)})" if question.examinations else ""
+        yield f"Check next: {question.finding}{where} would favour {question.favours}"
+    yield from (f"Warning: {warning}" for warning in result.warnings)
+
+
+def _diagnosis_lines(rank: int, diagnosis: Diagnosis) -> Iterator[str]:
+    mark = "  selected" if diagnosis.selected else ""
+    yield f"{rank:>2}. {diagnosis.name}  {diagnosis.icd10 or ''}  score {diagnosis.score:.2f}{mark}"
+    if rank <= _EXPLAINED or diagnosis.selected:
+        yield "      for: " + _listed(diagnosis.evidence, with_shares=True)
+        if diagnosis.against:
+            yield "      against: " + _listed(diagnosis.against, with_shares=False)
+
+
+def _listed(evidence: list[Evidence], with_shares: bool) -> str:
+    shown = [
+        item.finding + ("" if item.basis == "present" else f" ({item.basis})") + (f" {item.share:.2f}" * with_shares)
+        for item in evidence[:_EVIDENCE_SHOWN]
+    ]
+    return ", ".join(shown) + (f" and {len(evidence) - len(shown)} more" if len(evidence) > len(shown) else "")
