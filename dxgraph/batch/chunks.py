@@ -82,6 +82,7 @@ def _predict_apart(predictor: AnyPredictor, items: list[Item]) -> Sequence[Resul
 
 
 def _failure(predictor: AnyPredictor, item: Item, error: str) -> Result:
+    error = error.encode(errors="backslashreplace").decode()  # it may name a file whose name is not valid Unicode
     return predictor.result_type(id=item.id, knowledge=predictor.knowledge_hash, error=error)
 
 

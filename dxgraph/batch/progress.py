@@ -29,7 +29,8 @@ def progress(enabled: bool, resumed: int = 0) -> Iterator[Callable[[int], None]]
             from rich.console import Console
             from rich.live import Live
 
-            live = stack.enter_context(Live(console=Console(stderr=True), auto_refresh=False, transient=True))
+            console = Console(stderr=True, highlight=False)
+            live = stack.enter_context(Live(console=console, auto_refresh=False, transient=True))
         live.update(line, refresh=True)
 
     with ExitStack() as stack:

@@ -20,8 +20,8 @@ IDS = _names(
     "patientid userid 患者id 患者编号 病人id 序号"
 )
 TEXTS = _names(
-    "text note notetext 文本 病历 病历文本 病历内容 病历正文 正文 文书内容 记录内容 入院记录 病程记录 病历摘要 病情描述 "
-    "内容 content originaltext"
+    "text note notetext 文本 病历 病历文本 病历内容 病历正文 正文 文书内容 记录内容 入院记录 病程记录 病历摘要 "
+    "病情描述 内容 content originaltext"
 )
 SEXES = _names("sex gender 性别 患者性别 病人性别")
 AGES = _names("age 年龄 患者年龄 病人年龄 入院年龄")
@@ -38,8 +38,8 @@ SECTIONS = {
     "专科检查": _names("专科情况 专科查体"),
     "四诊": _names("detection 中医四诊 四诊信息 望闻问切 刻下症 舌象 舌诊 脉象 脉诊 舌脉"),
     "辅助检查": _names(
-        "auxiliaryexam auxiliaryexamination labs imaging 辅检 实验室检查 影像学检查 影像检查 检查结果 检验结果 化验结果 "
-        "检查所见 内镜检查 病理检查"
+        "auxiliaryexam auxiliaryexamination labs imaging 辅检 实验室检查 影像学检查 影像检查 检查结果 检验结果 "
+        "化验结果 检查所见 内镜检查 病理检查"
     ),
 }
 _HEADINGS = {name: heading for heading, names in SECTIONS.items() for name in (heading, *names)}

@@ -11,9 +11,10 @@ from dxgraph.errors import InputError
 from dxgraph.files.limits import LINE_CHARACTERS
 
 BAD_BYTES = "it holds bytes that are not text in the file's encoding"
+_ENCODINGS = ["utf_8", "gb18030", "utf_16"]
 _BLOCK = 4096
 # No byte under 0x30 continues a character in UTF-8 or GBK, so a sample can end before one.
-_REST_OF_WORD = re.compile(rb"[^\x00-\x2f]*")
+_END_OF_WORD = re.compile(rb"[\x00-\x2f]")
 
 
 def open_text(path: Path) -> TextIO:
@@ -21,12 +22,14 @@ def open_text(path: Path) -> TextIO:
     with path.open("rb") as file:
         while (sample := file.read(_BLOCK)) and sample.isascii():
             pass
-        sample += _REST_OF_WORD.findall(file.read(_BLOCK * 100))[0]
+        sample += file.read(_BLOCK)
+        sample += _END_OF_WORD.split(file.read(_BLOCK * 100), maxsplit=1)[0]
     sample += b"\n" * (len(sample) % 2)  # UTF-16 comes in pairs
-    match = from_bytes(sample, cp_isolation=["utf_8", "gb18030", "utf_16"], threshold=10).best()
-    if match is None:
+    # Clinical text is full of symbols, which the library scores as mess, so its scores are not used.
+    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10)
+    if not matches:
         raise InputError(f"{path}: this is not text in UTF-8, GBK or UTF-16, or it mixes them. Save it as UTF-8.")
-    encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+    encoding = min((match.encoding for match in matches), key=_ENCODINGS.index).replace("utf_8", "utf_8_sig")
     return path.open(encoding=encoding, errors="surrogateescape", newline="")
 
 

@@ -1,7 +1,7 @@
 """What delimited text and sheets share: finding the header, and putting cells under it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from statistics import median_low
+from statistics import median_high, median_low
 from typing import Any, NamedTuple
 
 from dxgraph.errors import InputError
@@ -34,7 +34,7 @@ def find_header(head: Sequence[Sequence[Any]], expected: Expected | None) -> Hea
     if (best := max(rows, key=lambda row: row.matches)).matches:
         return best
     wide = [row for row in rows if sum(map(bool, row.names)) > 1] or rows
-    usual = median_low(len(row.names) for row in wide)
+    usual = (median_high if len(wide) > 2 else median_low)(len(row.names) for row in wide)
     return next(row for row in wide if len(row.names) >= usual)
 
 

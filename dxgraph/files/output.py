@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Cell = str | int | float | bool | None
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠](?!\d*\.?\d*\Z)")
+_FORMULA = re.compile(r"[\t\r]|\s*(?:[=@＝＠]|[-+－＋](?!\d*(?:\.\d+)?\Z))")
 _EXCEL_ROWS = 1_048_576
 _EXCEL_CHARACTERS = 32_767
 _CUT = "…[cut: Excel's limit]"

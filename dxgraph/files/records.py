@@ -30,10 +30,7 @@ def rows_from(records: Iterable[Any], source: str = "records") -> Iterator[Row]:
 
 def json_rows(path: Path, expected: Expected | None) -> Iterator[Row]:
     """Either suffix is used for either form, so the content decides."""
-    if _is_document(path):
-        rows = rows_from(_records_in(_read_document(path), expected), str(path))
-    else:
-        rows = _line_rows(path)
+    rows = rows_from(_records_in(_read_document(path), expected), str(path)) if _is_document(path) else _line_rows(path)
     return (row for row in rows if row.error or any(row.cells.values()))
 
 
@@ -43,7 +40,7 @@ def _is_document(path: Path) -> bool:
         first, second = (next(lines, "").lstrip("\ufeff").rstrip() for _ in range(2))
     if path.suffix.lower() == ".json":
         return bool(first) and not (first[0] == second[:1] == "{" and "}" in (first[-1], second[-1]))
-    return first in ("[", "{") or (first.startswith("[{") and first.endswith((",", "]")))
+    return bool(first) and (not second or first in ("[", "{") or (first.startswith("[{") and first[-1] == ","))
 
 
 def _line_rows(path: Path) -> Iterator[Row]:
@@ -78,16 +75,14 @@ def _records_in(document: object, expected: Expected | None) -> list[Any]:
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
     lists = [value for value in document.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
-    if expected:
-        own = _matches(document, expected)
-        lists = [records for records in lists if _matches(records[0], expected) > own or len(document) == 1]
-    elif len(document) > 1:
-        lists = []
+    if len(document) > 1:
+        wraps = expected and not _matches(document, expected)  # a record may hold a list of spans
+        lists = [records for records in lists if expected and wraps and _matches(records[0], expected)]
     return [record for records in lists for record in records] or [document]
 
 
-def _matches(record: Mapping[str, Any], expected: Expected) -> int:
-    return sum(bool(expected(header_key(key))) for key, value in record.items() if not isinstance(value, list))
+def _matches(record: Mapping[str, Any], expected: Expected) -> bool:
+    return any(expected(header_key(key)) for key, value in record.items() if not isinstance(value, list))
 
 
 def _row(origin: str, number: int, record: object) -> Row:

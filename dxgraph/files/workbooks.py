@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import reduce
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
@@ -27,9 +28,26 @@ def workbook_rows(path: Path, expected: Expected | None) -> Iterator[Row]:
     for sheet, header in sheets:
         source = f"{path}, sheet {sheet.name}" if len(sheets) > 1 else str(path)
         if sorted(header.names) == sorted(best.names):
-            yield from grid_rows(source, sheet.iter_rows(), header, expected)
+            yield from grid_rows(source, _unmerged(sheet, header), header, expected)
         else:
             warnings.warn(f"{source} was not read: it has other columns.", InputWarning, stacklevel=2)
+
+
+def _unmerged(sheet: CalamineSheet, header: Header) -> Iterator[list[Any]]:
+    """A cell that is merged down several rows, such as one admission's number, belongs to each."""
+    left = sheet.start[1] if sheet.start else 0
+    merged: dict[int, list[int]] = {}
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        if top > header.place and 0 <= column - left < sheet.width:
+            for place in range(top + 1, min(bottom, sheet.total_height) + 1):
+                merged.setdefault(place, []).append(column - left)
+    above: list[Any] = []
+    for place, cells in enumerate(sheet.iter_rows()):
+        filled = list(cells)
+        for column in merged.get(place, ()):
+            filled[column] = above[column]
+        above = filled
+        yield filled if cells.count("") < len(cells) else cells
 
 
 def _read_sheets(path: Path, expected: Expected | None) -> list[tuple[CalamineSheet, Header]]:
@@ -38,7 +56,8 @@ def _read_sheets(path: Path, expected: Expected | None) -> list[tuple[CalamineSh
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        filled = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height]
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=path.suffix != ".ods") for name in names)
+        filled = [sheet for sheet in sheets if sheet.height]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{path}: this workbook is damaged, has a password, or is no workbook ({error}).") from error
     headers = (find_header(list(islice(sheet.iter_rows(), HEAD_ROWS)), expected) for sheet in filled)
