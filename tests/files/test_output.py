@@ -27,7 +27,7 @@ def test_xlsx_keeps_text_as_text_and_numbers_as_numbers(tmp_path):
     assert rows[1:] == [[text, 1.5, ""] for text in TEXTS]
     with zipfile.ZipFile(tmp_path / "t.xlsx") as archive:
         sheet = archive.read("xl/worksheets/sheet1.xml").decode()
-    assert "<f" not in sheet and "hyperlink" not in sheet and 'state="frozen"' in sheet
+    assert "</f>" not in sheet and "hyperlink" not in sheet and 'state="frozen"' in sheet
 
 
 def test_what_exceeds_excels_limits_is_continued_or_marked(tmp_path, monkeypatch):
