@@ -119,7 +119,7 @@ class FindingRules:
 
 def rules_of(knowledge: Knowledge) -> dict[int, FindingRules]:
     """The rules of each indicator that measures a finding, by its place in `knowledge.concepts`."""
-    measures = defaultdict(list)
+    measures: dict[int, list[Measure]] = defaultdict(list)
     for edge in knowledge.of("MEASURED_BY"):
         finding, indicator = knowledge.concepts[edge.start], knowledge.concepts[edge.end]
         with skipping_malformed(f"the measure of {finding.name} by {indicator.name}"):

@@ -18,11 +18,11 @@ SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _PREFIXES = {"": 1.0, "k": 1e3, "d": 0.1, "m": 1e-3, "μ": 1e-6, "u": 1e-6, "n": 1e-9, "p": 1e-12}
 _AMOUNTS = {"iu": "u", "单位": "u", "个": "", "拷贝": "copies", "copy": "copies", "cps": "copies"}
 _PER_VOLUME = re.compile(
-    r"(?:[×x*]?10[\^*e~-]?(\d{1,2}))?(?:([kmμunp]??)(mol|g|iu|u|eq|au|单位|copies|copy|cps|拷贝)|个?)/([dmμu]?)l"
+    r"(?:[×x*]?10[\^*e~-]?(\d{1,2}))?(?:([kmμunp]??)(mol|g|iu|u|eq|au|单位|copies|copy|cps|拷贝)|个|cells?|)/([dmμu]?)l"
 )
 _SPELLINGS = {
     Unit("℃", 1): "℃ °c ° 度 c 摄氏度",
-    Unit("/min", 1): "次/分 次/分钟 次/min /min /分 bpm 次每分 次",
+    Unit("/min", 1): "次/分 次/份 次/分钟 次/min /min /分 bpm 次每分 次",
     Unit("mmhg", 1): "mmhg 毫米汞柱",
     Unit("m", 1): "m 米",
     Unit("m", 0.01): "cm 厘米 公分",
@@ -31,7 +31,7 @@ _SPELLINGS = {
     Unit("s", 1): "s sec 秒",
     Unit("u", 1): "u iu 单位",
     Unit("/hp", 1): "/hp /hpf 个/hp 个/hpf /高倍视野 个/高倍视野 /高倍 个/高倍",
-    Unit("/l", 1e6): "/mm3 个/mm3",
+    Unit("/l", 1e6): "/mm3 个/mm3 /mm",
     Unit("kg/m2", 1): "kg/m2 kg/m^2 kg/㎡",
 }
 _NAMED = {spelling: unit for unit, spellings in _SPELLINGS.items() for spelling in spellings.split()}

@@ -33,13 +33,15 @@ ADJACENT_ENDINGS = frozenset("".join(word[-1] for word in _ADJACENT) + "中内�
 _ADJACENT_WORD = re.compile(f"({'|'.join(_ADJACENT)})[中内的 :]?$")
 
 # Other tests, and treatments, whose names end in an indicator's.
-_HIDING_WORDS = (
-    "平均血红蛋白 平均红细胞血红蛋白 红细胞平均血红蛋白 碳氧血红蛋白 高铁血红蛋白 游离血红蛋白 前白蛋白 微量白蛋白 糖化白蛋白 人血白蛋白"
-    " 微球蛋白 免疫球蛋白 甲状腺球蛋白 丙种球蛋白 γ球蛋白 γ-球蛋白 极低密度脂蛋白 非高密度脂蛋白 异型淋巴细胞 异常淋巴细胞 原始淋巴细胞"
-    " 幼稚淋巴细胞 有核红细胞 悬浮红细胞 大血小板 胎心率 游离钙 离子钙 氯化钾 氯化钠 补钾 补钙 转铁蛋白 肌红蛋白 脂蛋白 纤维蛋白"
-    " 高血压 低血压 高血糖 低血糖 呼吸音 呼吸运动 呼吸动度 淋巴结 肺动脉高压 门脉高压 门静脉高压 肺动脉收缩压 内生肌酐 尿肌酐 24小时尿蛋白"
-    " ct mri"
-)
+_HIDING_WORDS = """
+平均血红蛋白 平均红细胞血红蛋白 红细胞平均血红蛋白 平均hgb 碳氧血红蛋白 高铁血红蛋白 游离血红蛋白 肌红蛋白
+前白蛋白 微量白蛋白 糖化白蛋白 人血白蛋白 微球蛋白 免疫球蛋白 免疫球蛋白a 甲状腺球蛋白 丙种球蛋白 γ球蛋白 γ-球蛋白
+极低密度脂蛋白 非高密度脂蛋白 脂蛋白 脂蛋白a 转铁蛋白 纤维蛋白 内生肌酐 尿肌酐 24小时尿蛋白
+异型淋巴细胞 异常淋巴细胞 原始淋巴细胞 幼稚淋巴细胞 有核红细胞 悬浮红细胞 大血小板 淋巴结
+游离钙 离子钙 氯化钾 氯化钠 补钾 补钙 高血糖 低血糖 高血压 低血压 肺动脉高压 门脉高压 门静脉高压 肺动脉收缩压
+胎心率 窦性心律 心律齐 动脉搏动 呼吸音 呼吸运动 呼吸动度 ct mri
+igm抗体 igg抗体 抗体igm 抗体igg 抗原igm 抗原igg 病毒igm 病毒igg igm阳性 igg阳性 igm(+) igg(+)
+"""
 # Blood tests that other fluids, or a tissue stain, also have.
 _NOT_ONLY_BLOOD = (
     "ph ph值 酸碱度 葡萄糖 glu 氯 氯化物 cl 钠 钾 钙 ldh 乳酸脱氢酶 cea 癌胚抗原 afp ca125 ca199 ca19-9 igg igg4 igm"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 
@@ -21,9 +22,7 @@ __all__ = ["MeasurementReader", "Reading"]
 PAIRING_DISTANCE = 120  # characters; two results further apart may be of different days
 _DEGREES = ("℃", "°c")
 _INSIDE_A_WORD = frozenset("abcdefghijklmnopqrstuvwxyz")
-_NUMBER_GROUPS = frozenset(
-    {"first", "last", "power", "e", "second", "unit", "method", "flag", "stated_high", "late_flag"}
-)
+_SIGNS = frozenset({"positive", "negative", "minus", "pluses"})
 _SENTENCE_END = re.compile(r"。|(?<!:)\n")
 
 
@@ -54,7 +53,7 @@ class MeasurementReader:
         readings = self._named(folded, sex, age)
         readings += self._derived(readings, sex, age)
         readings += self._phrased(folded, sex, age)
-        readings.sort(key=lambda reading: reading.start)
+        readings.sort(key=itemgetter(0))
         return readings
 
     def _named(self, folded: str, sex: str | None, age: float | None) -> list[Reading]:
@@ -67,6 +66,8 @@ class MeasurementReader:
                 readings += self._bare_temperature(folded, start, end, sex, age)
                 continue
             name = self._names[index]
+            if not (name.opens or name.by_specimen or folded[end : end + 1] in results.RESULT_OPENERS):
+                continue
             if name.latin and start != read_to and _inside_a_word(folded, start, end, name.latin):
                 continue
             if name.opens:
@@ -97,17 +98,15 @@ class MeasurementReader:
     def _judge_for(
         self, name: Name, specimen: str, folded: str, start: int, match: re.Match[str] | None
     ) -> Judge | None:
-        if match and URINE in name.by_specimen and STOOL in name.by_specimen and name.anywhere is not None:
-            unit = match["unit"] or ""
-            if specimen == BLOOD and ("hp" in unit or "高倍" in unit or match.lastgroup in ("cells", "pluses")):
-                if self._judges[name.anywhere].indicator.specimen == BLOOD:
-                    specimen = names.specimen_under_microscope(folded, start)
-            elif specimen in (URINE, STOOL) and (results.exponent_of(match) or 0) >= 9:
+        judge = None if name.anywhere is None else self._judges[name.anywhere]
+        if URINE in name.by_specimen and STOOL in name.by_specimen:
+            if specimen == BLOOD and (judge is None or (match and results.counts_cells(match))):
+                specimen = names.specimen_under_microscope(folded, start)
+            elif specimen in (URINE, STOOL) and match and (results.exponent_of(match) or 0) >= 9:
                 specimen = BLOOD
         place = name.by_specimen.get(specimen)
         if place is not None:
             return self._judges[place]
-        judge = None if name.anywhere is None else self._judges[name.anywhere]
         return judge if judge and (not name.shared or specimen in (BLOOD, judge.indicator.specimen)) else None
 
     @staticmethod
@@ -127,7 +126,7 @@ class MeasurementReader:
             if not (match := results.SHARED_RESULT.match(folded, end)):
                 return []
         kind, indicator = match.lastgroup, judge.indicator
-        if kind in _NUMBER_GROUPS:
+        if kind in results.NUMBER_GROUPS:
             return judge.of_number(start, match, sex, age)
         if kind == "titre":
             return [judge.of_value(start, match.end(), float(match[kind]), sex, age)] if judge.base == "titre" else []
@@ -179,9 +178,6 @@ class MeasurementReader:
                 yield reading._replace(absent=()) if reading.absent else reading
 
 
-_SIGNS = frozenset({"positive", "negative", "minus", "pluses"})
-
-
 def _word_fits(kind: str | None, judge: Judge) -> bool:
     if kind == "cells":
         return judge.base == "/hp"
@@ -200,7 +196,7 @@ def _inside_a_word(folded: str, start: int, end: int, length: int) -> bool:
 
 def _short_name_holds(reading: Reading, name: Name, match: re.Match[str] | None, gap: int) -> bool:
     """T12, P53, N0 and CA153 are a vertebra, a gene, a stage and a marker. `gap` is the distance to the last result."""
-    if match is None or match.lastgroup not in _NUMBER_GROUPS:
+    if match is None or match.lastgroup not in results.NUMBER_GROUPS:
         return True
     if match["unit"] or match["second"]:
         return reading.value is not None

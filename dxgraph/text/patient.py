@@ -9,18 +9,23 @@ from dxgraph.text.numerals import NUMERAL, PERIOD, days_of, number_of
 OPENING = 160  # characters; further on, a sex or an age is usually someone else's
 
 _SEX = re.compile(
-    r"[男女妇孕停月](?:(?<=[男女])(?<![子儿孙侄\d一二两三生育])(?![儿友科方士]|朋友)|(?<=[孕产]妇)|(?<=妇)女|(?<=[停月])经)"
+    r"[男女妇孕停月](?:(?<=[男女])(?<![子儿孙侄\d一二两三生育])(?![儿友科方士]|朋友)"
+    r"|(?<=[孕产]妇)|(?<=妇)女|(?<=[停月])经)"
 )
 _SOMEONE_ELSE = re.compile(
     r"(?:[父兄弟姐妹妻爷奶舅叔姨]|母(?!乳)|丈夫|儿子|女儿|其[子女夫]|配偶|爱人|家属)[^。;\n患]{0,8}$"
 )
 _YEARS = re.compile(
-    rf"(?<![\d.])(?P<years>{NUMERAL})[余多+]? ?(?:周?岁|y(?:ears?|rs?)?(?![a-z]))(?!时|起|开始|初潮|结婚|绝经|以[上下]|那年)"
+    rf"(?<!\d)(?<!\d\.)(?P<years>{NUMERAL})[余多+]? ?(?:周?岁|y(?:ears?|rs?)?(?![a-z]))"
+    r"(?!时|起|开始|初潮|结婚|绝经|以[上下]|那年)"
     rf"(?:(?P<half>半)(?![年月天个])|[零又]?(?P<months>{NUMERAL})个?月(?![前来]))?"
 )
 _CHILD = r"(?:[男女][婴孩童性]?|患儿|婴儿|小儿|幼儿|新生儿|早产儿|足月儿|患者)"
 _INFANT_AGES = (
-    re.compile(rf"(?:{_CHILD}[,。、 ]{{1,2}}|{_CHILD}(?=\d)|[年月日]龄:? ?|^){PERIOD}[龄大]?(?=[,。、;\s]|$|{_CHILD})"),
+    re.compile(
+        rf"(?:{_CHILD}[,。、 ]{{1,2}}|{_CHILD}(?=\d)|[年月日]龄:? ?|^){PERIOD}[龄大]?"
+        rf"(?=[,。、;\s]|$|(?<=月)[零又]?\d\d?天|{_CHILD})"
+    ),
     re.compile(rf"(?<![\d.孕娠龄]){PERIOD}(?:[龄大]的?|的?(?={_CHILD})(?!患者))"),
     re.compile(rf"(?:出生后?|生后)第?{PERIOD}(?!时)"),
 )

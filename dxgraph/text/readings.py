@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from dxgraph.domain.characters import key_of
 from dxgraph.labs.indicators import Indicator
 from dxgraph.labs.measures import FindingRules
 from dxgraph.labs.ranges import Range
@@ -35,6 +36,7 @@ class Judge:
     def __init__(self, place: int, indicator: Indicator, rules: FindingRules) -> None:
         self.place, self.indicator, self.rules = place, indicator, rules
         self.base = parse_unit(indicator.unit).base
+        self._usual_unit = key_of(indicator.unit)
         self.denied_when_normal = rules.absent(0)
         self.otherwise: Judge | None = None
         self.then: Judge | None = None
@@ -74,10 +76,10 @@ class Judge:
         factor = self._factor(match, float(last or first))
         if factor is None:
             return self._unconverted(start, match, sex, age)
-        value, normal = round(float(first) * factor, 9), indicator.range_for(sex, age)
+        value, normal = _converted(first, factor), indicator.range_for(sex, age)
         # Of 39~40℃ the upper end counts, and of a range that is mostly low, the lower.
         if last and not (normal and (value + float(last) * factor) / 2 < normal.low):
-            value = round(max(value, float(last) * factor), 9)
+            value = max(value, _converted(last, factor))
         if bound and "=" not in bound and bound not in "≤≥":
             value *= 0.999 if bound in _BELOW else 1.001
         if not indicator.minimum <= value <= indicator.maximum:
@@ -87,7 +89,7 @@ class Judge:
             grade = _grade_as_stated(
                 value, float(match["stated_low"] or "-inf") * factor, float(stated_high) * factor, normal
             )
-        if flag := flag or match["late_flag"]:
+        if flag := flag or match["early_flag"] or match["late_flag"]:
             side = _FLAGS[flag]
             grade = grade if grade and grade * side > 0 else side
         elif bound and grade and (grade > 0) == (bound in _BELOW):
@@ -103,6 +105,8 @@ class Judge:
     def _factor(self, match: re.Match[str], number: float) -> float | None:
         indicator = self.indicator
         method, unit, second = match.group("method", "unit", "second")
+        if unit == self._usual_unit and not (second or method or match["power"] or match["e"]):
+            return 1.0
         if second and not self.then:
             return None
         if method or (unit and unit.endswith("氏单位")):
@@ -111,11 +115,13 @@ class Judge:
             exponent = exponent_of(match)
             factor = indicator.factor(unit or ("/l" if self.base == "/l" else indicator.unit))
             return factor and (1.0 if exponent is None else factor * 10**exponent)
+        if len(self._usual_unit) > len(unit or "") and match.string.startswith(
+            self._usual_unit, match.start("unit") if unit else match.end()
+        ):
+            return 1.0  # a unit that only this indicator has, such as μg/24h
         if unit:
             return 0.01 if unit == "%" and indicator.formula and not self.base else indicator.factor(unit)
         end = match.end()
-        if self.base and match.string.startswith(self.base, end):
-            return 1.0
         if (
             self.base in ("m", "titre")
             or (indicator.qualitative and not self.base)
@@ -139,6 +145,11 @@ class Judge:
             problem = f"{self.indicator.name} is not measured in {unit}"
             return [Reading(start, match.end(), self.place, None, problem=problem)]
         return []
+
+
+def _converted(number: str, factor: float) -> float:
+    """Rounded, so that 0.75 as a percentage lands on the cut-off of 75 and not beside it."""
+    return float(number) if factor == 1 else round(float(number) * factor, 9)
 
 
 def _grade_as_stated(value: float, low: float, high: float, usual: Range | None) -> int:

@@ -1,0 +1,33 @@
+import pytest
+
+from dxgraph.domain.characters import fold
+from dxgraph.text.patient import read_patient
+
+
+@pytest.mark.parametrize(
+    ("text", "sex", "age"),
+    [
+        ("男，62岁。上腹痛3天", "male", 62),
+        ("29岁女性，腹泻", "female", 29),
+        ("患者，女.４７岁", "female", 47),
+        ("性别：男 年龄：58", "male", 58),
+        ("四十五岁男性", "male", 45),
+        ("患儿，男，8个月，腹泻2天", "male", 8 / 12),
+        ("女，2个月9天，呕吐", "female", 2 / 12),
+        ("1岁3个月男孩", "male", 1.25),
+        ("女童，2岁半。", "female", 2.5),
+        ("5个月女婴，哭闹1天", "female", 5 / 12),
+        ("生后3天未排胎便", None, 3 / 365),
+        ("男婴，呕吐2天", "male", 0.5),
+        ("中年女性，腹痛", "female", 50),
+        ("老年男性，便血", "male", 70),
+        ("初产妇，孕8个月，恶心", "female", None),
+        ("患儿，腹泻3天", None, None),
+        ("其母62岁患胃癌。患者腹痛", None, None),
+        ("父亲70岁去世。患者，女，41岁", "female", 41),
+        ("腹痛，由女儿送来，20岁时患肝炎", None, None),
+        ("", None, None),
+    ],
+)
+def test_sex_and_age(text, sex, age):
+    assert read_patient(fold(text)) == (sex, pytest.approx(age))
