@@ -2,14 +2,18 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dxgraph.batch.runner import Summary, run, run_to_file
+from msgspec.structs import replace
+
+from dxgraph.batch.runner import Converter, Summary, run, run_to_file
 from dxgraph.domain.notes import Note
 from dxgraph.domain.results import Predictor, Result
-from dxgraph.files.notes import notes_from, read_notes
+from dxgraph.errors import InputError
+from dxgraph.files.notes import TEXT, notes_from, read_notes
 from dxgraph.files.output import TABLE_SUFFIXES
 from dxgraph.reports.tables import table_row, write_results
 
@@ -65,22 +69,48 @@ def predict_to_file(
     workers: int | None = None,
     scheduler: str | None = None,
     sort_key: Callable[[Any], Any] | None = None,
+    language: str = "zh",
     show_progress: bool = False,
 ) -> Summary:
-    """Streams results to a file, whole or not at all. A run from a `Path` resumes after an interruption."""
+    """Streams results to a file, whole or not at all. A run from a `Path` resumes after an interruption.
+
+    An .html report shows each note's text, with its labels in `language`: zh or en.
+    """
     output = Path(output)
+    convert: Converter | None = write_results if output.suffix.lower() in TABLE_SUFFIXES else None
+    if is_report := output.suffix.lower() == ".html":
+        from dxgraph.reports.html import write_html
+
+        predictor = for_report(predictor)
+        convert = partial(write_html, language=language)
+    items = as_notes(notes, id_column, keep, text_columns)
     return run_to_file(
         predictor,
-        as_notes(notes, id_column, keep, text_columns),
+        _reportable(items, output) if is_report else items,
         output,
         inputs=[Path(notes)] if isinstance(notes, os.PathLike) else [],
         options=[predictor.options, id_column, list(keep), list(text_columns)],
         workers=workers,
         scheduler=scheduler,
-        convert=write_results if output.suffix.lower() in TABLE_SUFFIXES else None,
+        convert=convert,
         sort_key=sort_key,
         show_progress=show_progress,
     )
+
+
+def for_report(predictor: Predictor) -> Predictor:
+    """A predictor may offer `detailed()`, whose results also hold what only a report shows."""
+    return predictor.detailed() if hasattr(predictor, "detailed") else predictor
+
+
+def _reportable(notes: Iterator[Note], output: Path) -> Iterator[Note]:
+    from dxgraph.reports.html import MOST_ROWS
+
+    # Read ahead, so that too many are refused before any work is done.
+    first = list(islice(notes, MOST_ROWS + 1))
+    if len(first) > MOST_ROWS:
+        raise InputError(f"{output}: a report holds at most {MOST_ROWS:,} notes. Write .xlsx, .csv or .jsonl instead.")
+    yield from (replace(note, kept={**note.kept, TEXT: note.text}) for note in first)
 
 
 def to_frame(results: Iterable[Result]) -> "pandas.DataFrame":

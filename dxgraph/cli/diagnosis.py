@@ -25,6 +25,7 @@ def diagnose(
     notes: shared.NotesArgument = None,
     text: shared.Text = None,
     output: shared.Output = None,
+    language: shared.Language = "zh",
     method: Annotated[Method, typer.Option(help="`paper` is NodeRank as published.")] = Method.default,
     top: Annotated[int, typer.Option(min=1, help="Diagnoses for each note.")] = 10,
     weights: Annotated[str, typer.Option(help="Of an occasional finding, a common one and a result.")] = "1,3,7",
@@ -52,13 +53,16 @@ def diagnose(
         raise typer.BadParameter(f"--weights takes 1,3,7 and --set takes NAME=NUMBER: {error}") from error
     predictor = diagnoser(method=method.value, settings=settings, models=model or ())
     sort_key = urgency_order if sort is Order.urgent else None
-    shared.run_predictor(predictor, source, output, id_column, keep, text_column, workers, scheduler, sort_key)
+    shared.run_predictor(
+        predictor, source, output, id_column, keep, text_column, workers, scheduler, sort_key, language
+    )
 
 
 def extract(
     notes: shared.NotesArgument = None,
     text: shared.Text = None,
     output: shared.Output = None,
+    language: shared.Language = "zh",
     unread: Annotated[bool, typer.Option("--unread", help="List the phrases that gave no finding.")] = False,
     model: shared.Models = None,
     tagger_only: Annotated[bool, typer.Option("--tagger-only", help="The model's spans alone.")] = False,
@@ -76,7 +80,9 @@ def extract(
 
     predictor = extractor(models=model or (), tagger_only=tagger_only, unread=unread)
     if not unread or output is not None:
-        shared.run_predictor(predictor, source, output, id_column, keep, text_column, workers, scheduler)
+        shared.run_predictor(
+            predictor, source, output, id_column, keep, text_column, workers, scheduler, None, language
+        )
         return
     counts: Counter[str] = Counter()
     failed = False

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -21,6 +21,7 @@ Keep = Annotated[list[str] | None, typer.Option(help="A column to copy through; 
 TextColumns = Annotated[list[str] | None, typer.Option("--text-column", help="A column to read. Repeatable.")]
 Models = Annotated[list[Path] | None, typer.Option("--model", help="A trained model's folder. Repeatable.")]
 Workers = Annotated[int | None, typer.Option(min=1, help="Cores to use.  [default: all]")]
+Language = Annotated[Literal["zh", "en"], typer.Option("--lang", help="The labels of an .html report.")]
 Scheduler = Annotated[str | None, typer.Option(help="The address of a Dask scheduler to run on.")]
 
 
@@ -42,6 +43,7 @@ def run_predictor(
     workers: int | None,
     scheduler: str | None,
     sort_key: Callable[[Any], Any] | None = None,
+    language: str = "zh",
 ) -> None:
     """Prints the results, or writes them to `output`."""
     from dxgraph.api.predicting import predict, predict_to_file
@@ -61,7 +63,9 @@ def run_predictor(
             typer.echo(render(result))
             failed += result.error is not None
     else:
-        rows, failed, _ = predict_to_file(predictor, notes, output, sort_key=sort_key, show_progress=True, **options)
+        rows, failed, _ = predict_to_file(
+            predictor, notes, output, sort_key=sort_key, language=language, show_progress=True, **options
+        )
         typer.echo(f"Wrote {rows:,} rows to {output}.", err=True)
     if failed:
         typer.echo(f"{failed:,} rows failed. Each has its `error` in its place.", err=True)

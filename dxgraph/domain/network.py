@@ -4,6 +4,7 @@ from dxgraph.domain.knowledge import Scope
 
 MANIFESTATION_KINDS = ("symptom", "sign", "course", "history", "context", "pattern")
 RESULT_KINDS = ("lab", "imaging", "endoscopy", "pathology", "function")
+CIRCUMSTANCE_KINDS = ("course", "context")
 ROLES = ("sign", "site", "quality", "exam", "other")
 GRADES = ("unrated", "occasional", "common", "hallmark", "exam", "confirms")
 CONTRADICTIONS = ("against", "excludes")

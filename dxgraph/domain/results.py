@@ -84,15 +84,20 @@ class Question(Struct, frozen=True):
 
 
 class Diagnoses(Result, frozen=True, kw_only=True):
-    """`notice` says why nothing is ranked or nothing is selected; `warnings` lists impossible values."""
+    """`notice` says why nothing is ranked or nothing is selected; `warnings` lists impossible values.
+
+    `differentials` are the recorded rivals of the first diagnosis. `mentions` is filled for a report alone.
+    """
 
     diagnoses: list[Diagnosis] = []
     urgent: list[Urgent] = []
     alarms: list[Alarm] = []
     opinions: list[Opinion] = []
+    differentials: list[str] = []
     ask_next: list[Question] = []
     notice: str | None = None
     warnings: list[str] = []
+    mentions: list[Mention] = []
 
 
 def urgency_order(result: Diagnoses) -> int:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Protocol
 
+from dxgraph.domain.knowledge import Concept
 from dxgraph.domain.notes import Measurement, Mention, Note
 from dxgraph.domain.results import Extraction, Result
 from dxgraph.text.qualifiers import ADVISED, DOUBTED, FAMILY, NEGATED, OPINION, PAST, status_of
@@ -44,12 +45,6 @@ class Extractor:
 
     def _extraction(self, note: Note, read: ReadNote) -> Extraction:
         text, concepts = note.text, self._concepts
-        mentions = {
-            _mention(text, start, end, concepts[place].label, concepts[place].name, flags, cue)
-            for start, end, place, flags, cue in read.hits
-            if end > start
-        }
-        mentions |= {_mention(text, *span, None, flags, cue) for span, flags, cue in read.unlinked}
         measurements = [
             Measurement(
                 start,
@@ -69,7 +64,7 @@ class Extractor:
             kept=note.kept,
             sex=read.sex,
             age=read.age,
-            mentions=sorted(mentions, key=lambda m: (m.start, m.end, m.concept or "", m.status, m.cue)),
+            mentions=mentions_of(text, read, concepts),
             measurements=measurements,
             unread=[text[start:end].strip() for start, end in silent if _PHRASE.search(text, start, end)],
         )
@@ -95,6 +90,16 @@ class TaggerExtractor:
             )
             for note, spans in zip(notes, self._tagger.tag([note.text for note in notes]), strict=True)
         ]
+
+
+def mentions_of(text: str, read: ReadNote, concepts: Sequence[Concept]) -> list[Mention]:
+    mentions = {
+        _mention(text, start, end, concepts[place].label, concepts[place].name, flags, cue)
+        for start, end, place, flags, cue in read.hits
+        if end > start
+    }
+    mentions |= {_mention(text, *span, None, flags, cue) for span, flags, cue in read.unlinked}
+    return sorted(mentions, key=lambda m: (m.start, m.end, m.concept or "", m.status, m.cue, m.past, m.doubted))
 
 
 def _mention(text: str, start: int, end: int, label: str, concept: str | None, flags: int, cue: str) -> Mention:

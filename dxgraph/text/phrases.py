@@ -108,6 +108,8 @@ class Scan:
 
     def hides(self, _: None, start: int, end: int) -> None:
         self.hidden_until = end
+        # In 肝硬化，腹围增大 the sign belongs to this word, and not to the site before.
+        self.carried_sites = NOTHING
         name = self.last_name
         if name is not None and name.start == start and name.end < end and self.heads[-1] is name:
             self.heads.pop()
@@ -122,8 +124,9 @@ class Scan:
     def negates(self, cue: str, start: int, end: int) -> None:
         if self._within_name(start, end):
             return
-        if self.text[end : end + 1] in ",。;\n)":
-            if self.text[start - 1] == ":" or len(cue) > 1 or start == self.sign_end or self._follows_name(start):
+        following = self.text[end : end + 2].lstrip(" ")[:1]
+        if following in ",。;\n).、":
+            if len(cue) > 1 or start == self.sign_end or self._follows_name(start) or self.text[start - 1] in ": ":
                 self._mark_back(NEGATED, cue, self.list_first)
             return
         if self.phrase:
@@ -141,14 +144,18 @@ class Scan:
     def negates_touch(self, cue: str, start: int, end: int) -> None:
         """肝脾未及 denies that the organs can be felt; 未及包块 denies what follows."""
         self.negates(cue, start, end)
-        if self.fresh_sites and self.text[end : end + 1] in ",。;\n) 、":
+        if self.fresh_sites and self.text[end : end + 1] in ",。;\n). 、":
             self.sign(self.touch, start, end)
             self.heads[-1].flags |= NEGATED
             self.heads[-1].cue = cue
 
     def ends_negation(self, _: str, start: int, _end: int) -> None:
-        # 无明显诱因 opens with a cue, which must end even if a name happens to cover this word.
         self.flags &= ~NEGATED
+
+    def resumes(self, _: str, start: int, _end: int) -> None:
+        """有 ends the denial in 无发热有呕吐, but not in 否认近期有旅行史, where nothing has been denied yet."""
+        if self.heads and self.cue_end <= self.heads[-1].end <= start:
+            self.flags &= ~NEGATED
 
     def doubts(self, cue: str, start: int, end: int) -> None:
         self._mark_ahead(DOUBTED, cue, start, end)
@@ -189,7 +196,8 @@ class Scan:
 
     def negates_before(self, cue: str, start: int, end: int) -> None:
         if not self._within_name(start, end):
-            if self.heads and not self.fresh_sites and start - self.heads[-1].end < 5:
+            last_end = self.heads[-1].end if self.heads else -_LIST_REACH
+            if start - last_end < 5 and not (self.fresh_sites and self.phrase_end > last_end):
                 self._mark_back(NEGATED, cue, self.clause_first if self.text[start - 1] == "均" else self.list_first)
             self.affirms(cue, start, end)
             self.flags &= ~NEGATED
@@ -290,6 +298,10 @@ class Scan:
         if not self.section_flags & EXAMINED:
             self.exam = NOTHING
         self.ends_part(cue, start, end)
+
+    def full_stop(self, cue: str, start: int, end: int) -> None:
+        if not self.text[end : end + 1].isdigit() and not "a" <= self.text[end : end + 1] <= "z":
+            self.ends_sentence(cue, start, end)
 
     def section(self, kind: str, start: int, end: int) -> None:
         self.section_flags, self.exam = _SECTION_FLAGS.get(kind, 0), NOTHING

@@ -12,6 +12,8 @@ from dxgraph.errors import KnowledgeWarning
 from dxgraph.inference.noderank.settings import Settings
 
 REQUIRES, IMPLIED = "requires", "implied"
+# The `when` of a link that only a past finding sets off.
+EARLIER = "earlier"
 
 
 class Link(NamedTuple):
@@ -35,6 +37,8 @@ def links_of(knowledge: Knowledge, hierarchy: Hierarchy, settings: Settings) -> 
     links = [link for link in stored if not (link.reference and link.disease in profiled)]
     if settings.as_published:
         return [link for link in links if link.weight and link.when == "present"]
+    if settings.lasting:
+        links += _lasting(knowledge, links, settings)
     if settings.implied:
         links += _implied(links, hierarchy, settings)
     return links + _inherited(links, hierarchy, settings) if settings.inherited else links
@@ -56,6 +60,17 @@ def _stored(knowledge: Knowledge, settings: Settings) -> Iterator[Link]:
                 if when == "present" and concepts[finding].properties.get("kind") == "history":
                     when = "history"
                 yield Link(finding, when, disease, grade, weights.get(grade, 0.0), False, edge.tier == "reference")
+
+
+def _lasting(knowledge: Knowledge, links: list[Link], settings: Settings) -> list[Link]:
+    """A chronic disease stays current, so its telling signs count although they were seen in the past."""
+    return [
+        link._replace(when=EARLIER, weight=link.weight * settings.lasting)
+        for link in links
+        if link.when == "present"
+        and link.grade in ("hallmark", "exam", "confirms")
+        and knowledge.concepts[link.disease].properties.get("course") == "chronic"
+    ]
 
 
 def _implied(links: list[Link], hierarchy: Hierarchy, settings: Settings) -> list[Link]:

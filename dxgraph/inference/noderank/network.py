@@ -7,8 +7,9 @@ import numpy as np
 
 from dxgraph.domain.hierarchy import Hierarchy
 from dxgraph.domain.knowledge import Knowledge
+from dxgraph.domain.network import CIRCUMSTANCE_KINDS, RESULT_KINDS
 from dxgraph.inference.noderank.diseases import Diseases
-from dxgraph.inference.noderank.links import IMPLIED, REQUIRES, Link, links_of
+from dxgraph.inference.noderank.links import EARLIER, IMPLIED, REQUIRES, Link, links_of
 from dxgraph.inference.noderank.settings import Settings
 from dxgraph.inference.noderank.tables import PageRank, compute_tables
 
@@ -36,7 +37,7 @@ class Network:
         self.complications = _between_diseases(knowledge, "HAS_COMPLICATION", diseases)
         links = links_of(knowledge, hierarchy, settings)
         tables = compute_tables(page_rank, links, self.complications, settings)
-        votes = tables.shares * _source_weights(links, tables.totals, settings) / settings.standard
+        votes = tables.shares * _source_weights(knowledge, links, tables.totals, settings) / settings.standard
         self._subtypes: dict[int, list[int]] = defaultdict(list)
         for place in sorted(hierarchy.parents):
             for ancestor in hierarchy[place]:
@@ -73,7 +74,7 @@ class Network:
 
     def _affirmed(self, place: int, basis: str) -> tuple[list[int], list[int]]:
         """For each disease, only the most specific finding on an IS_A chain counts."""
-        times = ("present", "history") if basis == "present" else (basis,)
+        times = {"present": ("present", "history"), "history": ("history", EARLIER)}.get(basis, (basis,))
         general = self.settings.hierarchy and basis not in self.settings.names
         chain = (place, *sorted(self.hierarchy[place])) if general else (place,)
         active = [index for finding in chain for when in times for index in self._by_source.get((finding, when), ())]
@@ -127,7 +128,7 @@ class Network:
         return links
 
 
-def _source_weights(links: list[Link], totals: np.ndarray, settings: Settings) -> np.ndarray:
+def _source_weights(knowledge: Knowledge, links: list[Link], totals: np.ndarray, settings: Settings) -> np.ndarray:
     """How much of the walk starts at each link's finding.
 
     With equal sources, a finding of ten diseases would say a tenth as much as a finding of one. `breadth` softens
@@ -138,8 +139,14 @@ def _source_weights(links: list[Link], totals: np.ndarray, settings: Settings) -
         if link.inherited:
             inherited[link.finding, link.when, link.reference] += link.weight
     copies = np.array([inherited.get((link.finding, link.when, link.reference), 0.0) for link in links])
-    tiers = np.array([settings.reference if link.reference else 1.0 for link in links])
-    return tiers * totals / np.maximum(totals - copies, 1e-9) ** (1 - settings.breadth)
+    by_kind = dict.fromkeys(RESULT_KINDS, settings.result) | dict.fromkeys(CIRCUMSTANCE_KINDS, settings.circumstance)
+    by_kind["pattern"] = settings.pattern
+    by_time = {"absent": settings.normal, "history": settings.history, "family": settings.history}
+    kinds = [by_kind.get(str(concept.properties.get("kind")), 1.0) for concept in knowledge.concepts]
+    worth = [
+        settings.reference if link.reference else kinds[link.finding] * by_time.get(link.when, 1.0) for link in links
+    ]
+    return np.array(worth) * totals / np.maximum(totals - copies, 1e-9) ** (1 - settings.breadth)
 
 
 def _between_diseases(knowledge: Knowledge, relationship_type: str, diseases: Diseases) -> dict[int, list[int]]:

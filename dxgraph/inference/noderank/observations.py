@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from dxgraph.domain.knowledge import Knowledge
+from dxgraph.domain.network import CIRCUMSTANCE_KINDS
 from dxgraph.inference.noderank.diseases import Diseases
 from dxgraph.text.qualifiers import ADVISED, COMPLAINT, DOUBTED, EXAMINED, FAMILY, NEGATED, OPINION, PAST, Hit
 from dxgraph.text.reader import Reader
@@ -11,7 +12,6 @@ from dxgraph.text.reader import Reader
 # How a disease's own name may stand in a note, weakest first.
 NAME_BASES = ("opinion", "known", "suspected", "named", "stated")
 _STRENGTH = {basis: strength for strength, basis in enumerate(NAME_BASES)}
-_CIRCUMSTANCES = ("course", "context")
 
 
 class Observations(NamedTuple):
@@ -32,7 +32,8 @@ class Observer:
         knowledge: Knowledge = reader.knowledge
         self._hierarchy, self._diseases = reader.hierarchy, diseases
         kinds = [concept.properties.get("kind") for concept in knowledge.concepts]
-        self.circumstances = {place for place, kind in enumerate(kinds) if kind in _CIRCUMSTANCES}
+        self.circumstances = {place for place, kind in enumerate(kinds) if kind in CIRCUMSTANCE_KINDS}
+        self.patterns = {way.whole for way in reader.composer.patterns}
         self._lasting = {place for place, kind in enumerate(kinds) if kind == "history"} | diseases.number.keys()
         self._patterns = defaultdict(list)
         for way in reader.composer.patterns:
@@ -80,7 +81,9 @@ class Observer:
         if flags & OPINION or (flags & DOUBTED and not flags & EXAMINED):
             return None if flags & PAST else "opinion"
         if flags & PAST:
-            return "known" if self._diseases.chronic[self._diseases.number[place]] and not flags & DOUBTED else None
+            if flags & DOUBTED or not self._diseases.chronic[self._diseases.number[place]]:
+                return None
+            return "named" if flags & COMPLAINT else "known"
         if flags & DOUBTED:
             return "suspected"
         return "stated" if flags & EXAMINED else "named"
@@ -107,11 +110,11 @@ class Observer:
         waiting = sorted(places & self._patterns.keys())
         for part in waiting:
             for way in self._patterns.get(part, ()):
-                if way.whole not in places and not any(map(places.isdisjoint, way.slots)):
-                    if places.isdisjoint(way.lacking):
-                        seen[way.whole, "present"] = span = held[min(places & way.slots[0])]
-                        for place in (way.whole, *self._hierarchy[way.whole]):
-                            held.setdefault(place, span)
-                            places.add(place)
-                            present.add(place)
-                        waiting.append(way.whole)
+                if any(map(places.isdisjoint, way.slots)) or way.whole in places or not places.isdisjoint(way.lacking):
+                    continue
+                seen[way.whole, "present"] = span = held[min(places & way.slots[0])]
+                for place in (way.whole, *self._hierarchy[way.whole]):
+                    held.setdefault(place, span)
+                    places.add(place)
+                    present.add(place)
+                waiting.append(way.whole)

@@ -12,7 +12,7 @@ from dxgraph.inference.noderank.observations import Observations, Observer
 from dxgraph.inference.noderank.questions import Questions
 from dxgraph.inference.noderank.scoring import Scored, Scorer
 from dxgraph.inference.noderank.selection import Selector
-from dxgraph.inference.reading import NoteReading
+from dxgraph.inference.reading import NoteReading, mentions_of
 from dxgraph.text.reader import ReadNote
 
 NO_FINDINGS = "The note has no finding that points to a disease in the graph."
@@ -24,17 +24,20 @@ _BY_SHARE = attrgetter("share")
 class Diagnoser:
     result_type: type[Result] = Diagnoses
 
-    def __init__(self, reading: NoteReading, network: Network) -> None:
-        self.reading, self.network = reading, network
+    def __init__(self, reading: NoteReading, network: Network, with_mentions: bool = False) -> None:
+        self.reading, self.network, self._with_mentions = reading, network, with_mentions
         knowledge = reading.reader.knowledge
         self.knowledge_hash = knowledge.hash
-        self.options: object = [reading.options, network.settings]
+        self.options: object = [reading.options, network.settings, with_mentions]
         self._concepts = knowledge.concepts
         self.observer = Observer(reading.reader, network.diseases)
-        self.scorer = Scorer(network, self.observer.circumstances)
+        self.scorer = Scorer(network, self.observer)
         self.selector = Selector(network)
         self.questions = Questions(knowledge, network)
         self._alarms = {place for place, concept in enumerate(self._concepts) if concept.properties.get("alarm")}
+
+    def detailed(self) -> "Diagnoser":
+        return Diagnoser(self.reading, self.network, with_mentions=True)
 
     def predict(self, notes: list[Note]) -> list[Result]:
         return [self._diagnose(note, read) for note, read in zip(notes, self.reading.read(notes), strict=True)]
@@ -60,9 +63,11 @@ class Diagnoser:
             ],
             alarms=self._alarms_in(observations),
             opinions=[self._opinion(place, span, order, selected) for place, span in observations.opinions.items()],
+            differentials=self.questions.rivals_of(order[0]) if selected else [],
             ask_next=self._ask_next(order, observations),
             notice=None if selected else POORLY_EXPLAINED if order else NO_FINDINGS,
             warnings=[f"{note.text[r.start : r.end]}: {r.problem}" for r in read.readings if r.problem],
+            mentions=mentions_of(note.text, read, self._concepts) if self._with_mentions else [],
         )
 
     def _explain(

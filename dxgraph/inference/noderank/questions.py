@@ -19,8 +19,17 @@ class Questions:
         for edge in knowledge.of("RESULT_OF"):
             self._examinations[edge.start] += (self._concepts[edge.end].name,)
         self._told_by = {(e.start, e.end): e.properties.get("told_by", ()) for e in knowledge.of("HAS_DIFFERENTIAL")}
+        self._rivals: dict[int, list[str]] = defaultdict(list)
+        for disease, rival in self._told_by:
+            self._rivals[disease].append(self._concepts[rival].name)
         self._profiles: dict[int, dict[int, float]] = {}
         self._pairs: dict[tuple[int, int], list[tuple[int, Question]]] = {}
+
+    def rivals_of(self, disease: int) -> list[str]:
+        """Its recorded differentials, then those of the diseases above it."""
+        place = self._network.diseases.places[disease]
+        family = (place, *sorted(self._network.hierarchy[place]))
+        return list(dict.fromkeys(name for kin in family for name in self._rivals.get(kin, ())))
 
     def favouring(self, disease: int, rival: int, mentioned: Container[int], count: int) -> list[Question]:
         """Diseases go by number. Findings that the rivals table gives for this pair come first."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dxgraph.inference.noderank.network import Network
-from dxgraph.inference.noderank.observations import Observations
+from dxgraph.inference.noderank.observations import Observations, Observer
 
 _NO_LINKS = np.zeros(0, dtype=np.intp)
 _DECIMALS = 4
@@ -28,8 +28,9 @@ class Scored(NamedTuple):
 
 
 class Scorer:
-    def __init__(self, network: Network, circumstances: set[int]) -> None:
-        self.network = network
+    def __init__(self, network: Network, observer: Observer) -> None:
+        self.network, self._patterns = network, observer.patterns
+        circumstances = observer.circumstances
         links = network.links
         # Age, season or a normal test cannot make a diagnosis, nor can a subtype stand on its parent's evidence alone.
         self._grounds = np.array(
@@ -57,6 +58,7 @@ class Scorer:
         complaint = observations.complaint or ()
         complained = np.array([place in complaint for place, _ in observations.seen], dtype=bool)[owners]
         votes = network.votes[links] * np.where(complained, settings.complaint, 1.0)
+        votes *= self._overlap_factors(observations, links, owners, targets, votes)
         direct = np.bincount(targets, votes, count)
         support = direct + np.bincount(network.spread_to, direct[network.spread_from] * network.spread, count)
 
@@ -77,3 +79,18 @@ class Scorer:
             factors *= np.where(related, 1.0, settings.unrelated)
         # Rounded before ranking, so that the last bit of a sum cannot reorder a tie.
         return Scored(links, owners, votes, direct, support, np.round(support * factors, _DECIMALS), related)
+
+    def _overlap_factors(
+        self, observations: Observations, links: np.ndarray, owners: np.ndarray, targets: np.ndarray, votes: np.ndarray
+    ) -> np.ndarray:
+        """Findings read from the same words, like a note's patterns, repeat each other: only the strongest counts fully."""
+        groups: dict[int, int] = {}
+        group_of = [
+            groups.setdefault(-1 if place in self._patterns else end, len(groups))
+            for (place, _), (_, end) in observations.seen.items()
+        ]
+        cells = np.array(group_of, dtype=np.intp)[owners] * len(self.network.diseases) + targets
+        ranked = votes.round(9) + links * 1e-15  # the link's number breaks a tie
+        strongest = np.zeros(len(groups) * len(self.network.diseases))
+        np.maximum.at(strongest, cells, ranked)
+        return np.where(ranked == strongest[cells], 1.0, self.network.settings.overlap)

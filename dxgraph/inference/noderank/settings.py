@@ -19,6 +19,14 @@ class Settings:
     complication: float = 0.1
     reference: float = 0.3
     hierarchy: bool = True
+    # What a kind of finding, or a way of counting it, is worth beside a present symptom
+    pattern: float = 0.6
+    result: float = 1.2
+    circumstance: float = 0.7
+    normal: float = 0.4
+    history: float = 1.0
+    lasting: float = 0.5
+    overlap: float = 0.3
     # A disease's own name, in standard diseases
     names: Mapping[str, float] = field(
         default_factory=lambda: {"stated": 3.0, "named": 2.0, "suspected": 1.5, "known": 0.6, "opinion": 0.5}
@@ -75,6 +83,7 @@ class Settings:
             denials={},
             **dict.fromkeys(("sink", "breadth", "implied", "inherited", "complication", "prior", "relative"), 0.0),
             **dict.fromkeys(("confirms", "incidental", "complaint", "unrelated", "reference"), 1.0),
+            **dict.fromkeys(("pattern", "result", "circumstance", "overlap"), 1.0),
             against=0.0,
             unmet=0.0,
         )
