@@ -76,3 +76,14 @@ def bundled_graph(server, wipe, _as_bundled):
             load_bundled(graph)
             _as_bundled[:] = graph.read(CONTENT)
         yield graph
+
+
+@pytest.fixture(scope="session")
+def bundled_knowledge():
+    """The bundled diagnostic network, straight from its tables, for code that knows no Neo4j."""
+    from dxgraph.domain.network import NETWORK
+    from dxgraph.etl.assemble import knowledge_of
+    from dxgraph.etl.bundled import KNOWLEDGE
+    from dxgraph.etl.tables import read_source
+
+    return knowledge_of([read_source([KNOWLEDGE / part], f"bundled-{part}") for part in ("labs", "gastro")], NETWORK)

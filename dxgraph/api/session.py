@@ -1,6 +1,7 @@
 """Opening the graph: on the user's own server if NEO4J_URI names one, or else on the managed one."""
 
 import sys
+from contextlib import AbstractContextManager, nullcontext
 
 from dxgraph import settings
 from dxgraph.errors import InputError
@@ -27,6 +28,11 @@ def connect(upgrade: bool = True) -> Graph:
         graph.close()
         raise
     return graph
+
+
+def using(graph: Graph | None, upgrade: bool = True) -> AbstractContextManager[Graph]:
+    """The caller's connection, which stays open, or else a new one for the `with` block."""
+    return connect(upgrade) if graph is None else nullcontext(graph)
 
 
 def _upgrade(graph: Graph) -> None:

@@ -161,7 +161,8 @@ class _Merge:
                 for other in self.others:
                     other.nodes.pop(node, None)
                 return
-            if node in self.base.nodes:
+            # Where another source already left the node behind, it goes back to being that source's.
+            if node in self.base.nodes and not new.sources:
                 self.record.nodes[node] = self.base.nodes[node]._replace(leftover=True)
                 new = definition(node, self._claims(node, self.record))
                 why = "you edited it" if edited else "other facts use it"
