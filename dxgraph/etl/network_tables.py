@@ -48,7 +48,7 @@ def term_row(row: Row) -> Iterator[Node | Fact]:
 
 def finding_row(row: Row) -> Iterator[Node | Fact]:
     finding = Ref("Finding", cells.required(row, "finding"))
-    kind = cells.choice(row, "kind", network.MANIFESTATION_KINDS + network.RESULT_KINDS)
+    kind = cells.choice(row, "kind", (*network.MANIFESTATION_KINDS, *network.RESULT_KINDS, "other"))
     yield cells.define(row, *finding, kind=kind, alarm=_YES_NO.get(cells.choice(row, "alarm", _YES_NO) or ""))
     yield from cells.aliases(row, "aliases", finding)
     yield from _parts(row, finding, EVIDENCE if kind == "pattern" else "Term")
