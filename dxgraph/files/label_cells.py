@@ -1,0 +1,66 @@
+"""One cell's diagnoses: a list, a numbered paragraph or separated names, with or without codes."""
+
+import ast
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from dxgraph.domain.records import Label
+from dxgraph.files.cells import as_text
+
+# K29, K29.5, K29.500, K29.500x001, C20.x00, and the dagger of a paired code.
+_CODE = re.compile(r"(?<![A-Za-z\d])[A-Za-z]\d\d(?:\.[\dxX]{1,8})?(?![A-Za-z\d])[+*†]?")
+# Among words, 维生素B12 and T12椎体 are no codes: one has a dot, or stands apart.
+_CODE_IN_NAME = re.compile(
+    rf"[(（\[【]\s*{_CODE.pattern}\s*[)）\]】]|(?=[A-Za-z]\d\d\.[\dxX]|(?<!\S)\w{{3}}(?!\S)){_CODE.pattern}"
+)
+_NUMBER = re.compile(
+    r"(?<![A-Za-z\d])[(（]?(\d{1,2})(?:[.．](?!\d(?![型级期]))|\s*[、)）,，:：]|\s+(?=[\u4e00-\u9fff]))|([①-⑳])"
+)
+_HEADING = re.compile(r"(?:出院|最后|最终|主要|其他|其它|次要|西医)*诊断\s*[:：]")
+_STRONG = re.compile(r"[;；|\n\r。]")
+_WEAK = re.compile(r"[,，、](?![^(（]{0,30}[)）])")
+_NOTHING = {"", "-", "--", "—", "/", "无", "null", "none", "n/a"}
+_LONGEST_LIST = 20_000
+
+
+def labels_in(value: Any) -> list[Label]:
+    """The items of a list are never split further; those of a numbered paragraph are not split at commas."""
+    if isinstance(value, str) and value.lstrip()[:2] in ("['", '["', "[{", "[]") and len(value) < _LONGEST_LIST:
+        # A data frame's lists reach a CSV file in this form.
+        try:
+            value = ast.literal_eval(value.strip())
+        except (ValueError, SyntaxError):
+            value = value.strip("[] ")
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    items = value if isinstance(value, list | tuple) else [value] if isinstance(value, Mapping) else _split(value)
+    return [label for label in map(_label, items) if label.name or label.codes]
+
+
+def codes_in(value: Any) -> tuple[str, ...]:
+    return tuple(code.rstrip("+*†").upper() for code in _CODE.findall(as_text(value)))
+
+
+def _label(item: Any) -> Label:
+    if isinstance(item, Mapping):
+        return Label(as_text(item.get("name")).strip(), codes_in(item.get("icd10") or item.get("code")))
+    text = as_text(item)
+    if not re.search(r"\w", _CODE.sub("", text)):
+        return Label("", codes_in(text))
+    codes = codes_in(" ".join(_CODE_IN_NAME.findall(text)))
+    name = _CODE_IN_NAME.sub("", text).strip(" \t\u3000,，、.:：")
+    return Label("" if name.lower() in _NOTHING else name, codes)
+
+
+def _split(value: Any) -> list[str]:
+    text = _HEADING.sub("\n", as_text(value)).strip()
+    items, start, expected = [], 0, 1
+    for marker in _NUMBER.finditer(text):
+        number = int(marker[1]) if marker[1] else ord(marker[2]) - ord("①") + 1
+        opens_line = marker.start() == 0 or text[marker.start() - 1] == "\n"
+        if opens_line or (number == expected and expected > 1):
+            items.append(text[start : marker.start()])
+            start, expected = marker.end(), number + 1
+    parts = [part for item in (*items, text[start:]) for part in _STRONG.split(item)]
+    return parts if items else [piece for part in parts for piece in _WEAK.split(part)]

@@ -1,0 +1,119 @@
+"""A hospital's names and codes for diagnoses become the graph's diseases."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from dxgraph.domain.characters import key_of
+from dxgraph.domain.notes import Note
+from dxgraph.domain.records import Label, Record
+from dxgraph.errors import InputError
+from dxgraph.files.rows import read_rows
+from dxgraph.text.qualifiers import FAMILY, NEGATED
+from dxgraph.text.reader import Reader
+from dxgraph.text.vocabulary import wordings
+
+_LABEL_HEADERS, _DISEASE_HEADERS = ("label", "原名称", "诊断名称"), ("disease", "标准名称", "疾病")
+# The disease that such a phrase names is doubted, or is over.
+_NOT_CURRENT = re.compile(r"[?？]|待排|待查|待除外|可能|疑似|可疑|不除外|术后$|切除|病史|个人史|家族史")
+_PHRASES = re.compile(r"[,，;；、]")
+
+
+class Linker:
+    """In order of trust: the mapping table, an exact name or alias, a code, then diseases named inside the label."""
+
+    def __init__(self, reader: Reader, mapping: Path | None = None) -> None:
+        self._reader, self._diseases = reader, reader.knowledge.labelled("Disease")
+        self._names: dict[str, int] = {}
+        for wording, place, _ in sorted(wordings(reader.knowledge), key=lambda found: found[2] != "curated"):
+            if place in self._diseases:
+                self._names.setdefault(key_of(wording), place)
+        self._codes: dict[str, set[int]] = defaultdict(set)
+        for place in self._diseases:
+            code = self._code(place)
+            for length in {len(code), 5, 3} if code else ():
+                self._codes[code[:length]].add(place)
+        self._mapping = self._read_mapping(mapping) if mapping else {}
+        self._linked: dict[Label, list[Label]] = {}
+
+    def link_records(self, records: Iterable[Record]) -> list[Record]:
+        return [replace(r, labels=self.link(r.labels), differentials=self.link(r.differentials)) for r in records]
+
+    def link(self, labels: Sequence[Label]) -> tuple[Label, ...]:
+        for label in labels:
+            if label not in self._linked:
+                how, places = self._find(label)
+                self._linked[label] = [
+                    Label(label.name, label.codes, self._diseases[place].name, self._code(place) or None, how)
+                    for place in places
+                ] or [label]
+        return tuple(linked for label in labels for linked in self._linked[label])
+
+    def _find(self, label: Label) -> tuple[str, list[int]]:
+        for written in (label.name, *label.codes):
+            if key_of(written) in self._mapping:
+                return "mapping", self._mapping[key_of(written)]
+        if (place := self._names.get(key_of(label.name))) is not None:
+            return "name", [place]
+        named, coded = self._named_in(label.name), self._by_code(label.codes)
+        # 肝囊肿 and 脂肪肝 share a category, so a code that fits a disease in the name says which comes first, no more.
+        categories = {code[:3] for code in label.codes}
+        named.sort(key=lambda place: self._code(place)[:3] not in categories)
+        if named and (not coded or self._code(named[0])[:3] in categories):
+            return "wording", named
+        return "code", coded
+
+    def _named_in(self, name: str) -> list[int]:
+        found: list[int] = []
+        for phrase in _PHRASES.split(name):
+            if phrase and not _NOT_CURRENT.search(phrase):
+                # As an examination's statement, so that a name may be composed of its parts: 直肠中分化腺癌.
+                hits = sorted(self._reader.read(Note("", f"辅助检查：{phrase}")).hits)
+                found += [hit[2] for hit in hits if hit[2] in self._diseases and not hit[3] & (NEGATED | FAMILY)]
+        specific = self._reader.hierarchy.most_specific(set(found))
+        return [place for place in dict.fromkeys(found) if place in specific]
+
+    def _by_code(self, codes: Sequence[str]) -> list[int]:
+        """The one most general disease under the code. A shorter code serves only if that disease is unspecified."""
+        for length in (None, 7, 5, 3):
+            for code in codes:
+                places = self._codes.get(code[:length], set())
+                roots = [place for place in places if places.isdisjoint(self._reader.hierarchy[place])]
+                if len(roots) == 1:
+                    own = self._code(roots[0])
+                    whole = own[4:5] in ("", "9", "X") if len(code[:length]) == 3 else own[5:] in ("", "00")
+                    if whole or own == code[:length]:
+                        return roots
+        return []
+
+    def _code(self, place: int) -> str:
+        return str(self._diseases[place].properties.get("icd10") or "").upper().rstrip("+*")
+
+    def _read_mapping(self, path: Path) -> Mapping[str, list[int]]:
+        """A row with no disease says nothing, so that a list of the unlinked can be filled in bit by bit."""
+        mapping = {}
+        for row in read_rows(path, (*_LABEL_HEADERS, *_DISEASE_HEADERS)):
+            label, diseases = (
+                next((row.cells[h] for h in headers if h in row.cells), None)
+                for headers in (_LABEL_HEADERS, _DISEASE_HEADERS)
+            )
+            if label is None or diseases is None:
+                raise InputError(f"{row.origin}: a mapping table needs the columns `label` and `disease`.")
+            names = [] if diseases == "-" else [name for name in diseases.split("|") if name.strip()]
+            if unknown := [name for name in names if key_of(name) not in self._names]:
+                raise InputError(f"{row.origin}: the graph has no disease named {unknown[0]}.")
+            if label and diseases:
+                mapping[key_of(label)] = [self._names[key_of(name)] for name in names]
+        return mapping
+
+
+def unlinked(records: Iterable[Record]) -> list[tuple[str, int]]:
+    """Each label that names no disease in the graph, with its number of records, commonest first."""
+    counts: dict[str, int] = defaultdict(int)
+    for record in records:
+        for name in {label.written for label in record.labels if label.disease is None}:
+            counts[name] += 1
+    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
