@@ -1,11 +1,13 @@
 """Knowledge tables become one source: each table is recognised by its header, and rows about one thing add up."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from dxgraph.domain.characters import key_of
 from dxgraph.domain.facts import Fact, Node, Properties, Source
-from dxgraph.errors import InputError
+from dxgraph.errors import InputError, InputWarning
 from dxgraph.etl import lab_tables, network_tables
 from dxgraph.etl.load_report import refuse
 from dxgraph.files.rows import Row, read_rows
@@ -39,13 +41,34 @@ def read_tables(paths: Sequence[Path], problems: list[str]) -> Iterator[Node | F
     for path in paths:
         inside = sorted(file for file in path.rglob("[!~.]*") if file.suffix.lower() in _TABLE_SUFFIXES)
         for table in inside if path.is_dir() else [path]:
-            adapter = None
-            for row in read_rows(table, _HEADERS):
-                adapter = adapter or _adapter_for(row)
-                try:
-                    yield from list(adapter(row))
-                except InputError as error:
-                    problems.append(str(error))
+            yield from _read_table(table, problems)
+
+
+class _Cells(dict[str, str]):
+    """A row's cells, which note the columns that an adapter asks for."""
+
+    def __init__(self, row: Row, asked: set[str]) -> None:
+        super().__init__((name.replace(" ", "_"), cell) for name, cell in row.cells.items())
+        self._asked = asked
+
+    def get(self, column: str, default: Any = None) -> Any:
+        self._asked.add(column)
+        return super().get(column, default)
+
+
+def _read_table(table: Path, problems: list[str]) -> Iterator[Node | Fact]:
+    adapter, filled = None, set[str]()
+    asked = set(_HEADERS)
+    for row in read_rows(table, _HEADERS):
+        row = row._replace(cells=_Cells(row, asked))
+        filled.update(name for name, cell in row.cells.items() if cell)
+        adapter = adapter or _adapter_for(row)
+        try:
+            yield from list(adapter(row))
+        except InputError as error:
+            problems.append(str(error))
+    if not problems and (unread := ", ".join(f"`{name}`" for name in sorted(filled - asked))):
+        warnings.warn(f"{table}: {unread} is no column of this kind of table, and was not read.", InputWarning, 2)
 
 
 def gather(read: Iterable[Node | Fact], name: str, problems: list[str], bundled: bool = False) -> Source:

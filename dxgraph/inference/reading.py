@@ -4,13 +4,16 @@ import re
 from collections.abc import Sequence
 from typing import Protocol
 
+from dxgraph.domain.characters import fold
 from dxgraph.domain.knowledge import Concept
 from dxgraph.domain.notes import Measurement, Mention, Note
 from dxgraph.domain.results import Extraction, Result
 from dxgraph.text.qualifiers import ADVISED, DOUBTED, FAMILY, NEGATED, OPINION, PAST, status_of
 from dxgraph.text.reader import Reader, ReadNote, Tagged
+from dxgraph.text.sections import readable, without_headings
 
-_PHRASE = re.compile(r"[^\W\d_]{2,}")
+_CLAUSE = re.compile(r"[^,。;!\n\0]+")
+_WORD = re.compile(r"[\u4e00-\u9fff]{2}")
 
 
 class Tagger(Protocol):
@@ -57,7 +60,6 @@ class Extractor:
             )
             for start, end, indicator, value, _, _, problem in read.readings
         ]
-        silent = read.silent if self._unread else ()
         return Extraction(
             id=note.id,
             knowledge=self.knowledge_hash,
@@ -66,7 +68,7 @@ class Extractor:
             age=read.age,
             mentions=mentions_of(text, read, concepts),
             measurements=measurements,
-            unread=[text[start:end].strip() for start, end in silent if _PHRASE.search(text, start, end)],
+            unread=unread_phrases(text, read) if self._unread else [],
         )
 
 
@@ -100,6 +102,16 @@ def mentions_of(text: str, read: ReadNote, concepts: Sequence[Concept]) -> list[
     }
     mentions |= {_mention(text, *span, None, flags, cue) for span, flags, cue in read.unlinked}
     return sorted(mentions, key=lambda m: (m.start, m.end, m.concept or "", m.status, m.cue, m.past, m.doubted))
+
+
+def unread_phrases(text: str, read: ReadNote) -> list[str]:
+    """The clauses that gave neither a mention nor a measurement."""
+    covered = bytearray(len(text))
+    for start, end, *_ in (*read.hits, *read.readings, *(span for span, _, _ in read.unlinked)):
+        covered[start:end] = b"\1" * (end - start)
+    body = without_headings(readable(fold(text), read.sections), read.sections)
+    clauses = (clause.span() for clause in _CLAUSE.finditer(body) if _WORD.search(clause[0]))
+    return [text[start:end].strip() for start, end in clauses if not any(covered[start:end])]
 
 
 def _mention(text: str, start: int, end: int, label: str, concept: str | None, flags: int, cue: str) -> Mention:

@@ -9,25 +9,27 @@ from typing import Any
 
 from dxgraph.text.composition import Terms
 from dxgraph.text.qualifiers import ADVISED, COMPLAINT, DOUBTED, EXAMINED, FAMILY, NEGATED, OPINION, PAST, YEARS_AGO
+from dxgraph.text.similarity import LONGEST, SHORTEST
 
 NOTHING: Terms = frozenset()
 _SECTION_FLAGS = {"complaint": COMPLAINT, "past": PAST, "family": FAMILY, "exams": EXAMINED}
 # How far back a cue or a quality reaches, which also keeps the time linear in a note without punctuation.
 _LIST_REACH = 30
-_SIGN_REACH = 4
+_SIGN_REACH = 6
 
 
 class Head:
     """A name (`concept` is set) or a sign with its terms, and what the cues say about it.
 
-    `name` is the name within which a sign stands. `extends` is the earlier sign that a signless phrase describes.
+    `name` is the name within which a sign stands. `extends` is the earlier sign that a signless phrase describes,
+    and `affirmed` the qualities of such a phrase that its denial does not cover (持续 in 持续不缓解).
     """
 
-    __slots__ = ("concept", "cue", "end", "extends", "flags", "name", "qualities", "sign", "sites", "start")
+    __slots__ = ("affirmed", "concept", "cue", "end", "extends", "flags", "name", "qualities", "sign", "sites", "start")
 
     def __init__(self, start: int, end: int, flags: int, cue: str, concept: Any = None) -> None:
         self.start, self.end, self.flags, self.cue, self.concept = start, end, flags, cue, concept
-        self.sign = self.sites = self.qualities = NOTHING
+        self.sign = self.sites = self.qualities = self.affirmed = NOTHING
         self.name: Head | None = None
         self.extends: Head | None = None
 
@@ -38,10 +40,12 @@ class Scan:
     def __init__(self, text: str, touch: Terms) -> None:
         self.text, self.touch = text, touch
         self.heads: list[Head] = []
-        self.silent: list[tuple[int, int, int, str]] = []
+        # Clauses as short as a wording: (start, end, flags, cue, first head, end of heads)
+        self.short: list[tuple[int, int, int, str, int, int]] = []
         self.section_flags = self.sentence_flags = self.flags = 0
         self.cue = self.sentence_cue = ""
         self.exam = self.carried_sites = self.carried_qualities = self.sites = self.qualities = NOTHING
+        self.affirmed = NOTHING
         self.phrase_end = self.clause_start = self.cue_end = self.hidden_until = 0
         self.phrase_start = self.negated_until = self.sign_end = -1
         self.clause_first = self.list_first = 0
@@ -85,8 +89,10 @@ class Scan:
         self.phrase_end = end
 
     def quality(self, terms: Terms, start: int, end: int) -> None:
-        self.qualities |= terms
         self.quality_flags = self._flags_at(start)
+        if self.quality_flags & NEGATED and not self.affirmed:
+            self.affirmed = self.qualities
+        self.qualities |= terms
         if self.phrase_start < 0:
             self.phrase_start = start
         self.phrase_end = end
@@ -144,7 +150,7 @@ class Scan:
     def negates_touch(self, cue: str, start: int, end: int) -> None:
         """肝脾未及 denies that the organs can be felt; 未及包块 denies what follows."""
         self.negates(cue, start, end)
-        if self.fresh_sites and self.text[end : end + 1] in ",。;\n). 、":
+        if (self.fresh_sites or self.phrase) and self.text[end : end + 1] in ",。;\n). 、":
             self.sign(self.touch, start, end)
             self.heads[-1].flags |= NEGATED
             self.heads[-1].cue = cue
@@ -280,8 +286,9 @@ class Scan:
         if self.sites:
             self.carried_sites, self.sites = self.sites, NOTHING
         count = len(self.heads)
-        if count == self.clause_first and start > self.clause_start:
-            self.silent.append((self.clause_start, start, self.flags, self.cue))
+        begin = self.cue_end if self.cue_end > self.clause_start else self.clause_start
+        if SHORTEST - 1 <= start - begin <= LONGEST:
+            self.short.append((begin, start, self.flags, self.cue, self.clause_first, count))
         self.clause_first = self.list_first = count
         self.clause_start, self.linked = end, False
         self.flags, self.cue = self.section_flags | self.sentence_flags, self.sentence_cue
@@ -327,6 +334,7 @@ class Scan:
         elif qualities and not self.sites:
             self.carried_qualities = qualities
         self.qualities, self.fresh_sites, self.phrase_start, self.quality_flags = NOTHING, False, -1, 0
+        self.affirmed = NOTHING
 
     def _extend_earlier_signs(self) -> None:
         """腹痛，向右肩放射 or 腹部疼痛，以右下腹为著: a phrase with no sign describes the signs before it."""
@@ -340,6 +348,7 @@ class Scan:
                 head.sign, head.sites, head.extends = earlier.sign, earlier.sites | sites, earlier
                 same_clause = earlier.end >= self.clause_start
                 head.qualities = self.qualities | earlier.qualities if same_clause else self.qualities
+                head.affirmed = self.affirmed | earlier.qualities
                 self.heads.append(head)
 
     def _flags_at(self, start: int) -> int:

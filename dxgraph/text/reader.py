@@ -16,7 +16,7 @@ from dxgraph.text.measurements import MeasurementReader, Reading
 from dxgraph.text.patient import read_patient
 from dxgraph.text.phrases import Head, Scan
 from dxgraph.text.qualifiers import EXAMINED, NEGATED, OPINION, PAST, YEARS_AGO, Hit
-from dxgraph.text.sections import Section, readable, split_sections
+from dxgraph.text.sections import Section, readable, split_sections, without_headings
 from dxgraph.text.vocabulary import Vocabulary
 
 # 无恶心，呕吐，发热等症状: the closing words show that these commas part a list.
@@ -34,7 +34,7 @@ class Tagged(NamedTuple):
 
 
 class ReadNote(NamedTuple):
-    """`unlinked` holds tagged spans that name no concept, as (span, flags, cue); `silent`, clauses that gave nothing."""
+    """`unlinked` holds tagged spans that name no concept, as (span, flags, cue)."""
 
     sex: str | None
     age: float | None
@@ -42,7 +42,6 @@ class ReadNote(NamedTuple):
     hits: list[Hit]
     readings: list[Reading]
     unlinked: list[tuple[Tagged, int, str]]
-    silent: list[tuple[int, int]]
 
 
 class Reader:
@@ -75,15 +74,14 @@ class Reader:
             text = _DENIED_LIST.sub(lambda denied: denied[0].replace(",", "、"), text)
         scan = self._scan(text, sections, readings, [span for span in tagged if text[span.start] != "\0"])
         hits, others = self._settle(scan.heads)
-        silent = []
-        for start, end, flags, cue in scan.silent:
-            fits = similarity.SHORTEST - 1 <= end - start <= similarity.LONGEST
-            if fits and (concept := self._similarity.nearest(text[start:end])) is not None:
+        heads, nearest = scan.heads, self._similarity.nearest
+        for start, end, flags, cue, first, last in scan.short:
+            if first < last and (last - first > 2 or heads[first].concept != () or heads[last - 1].concept != ()):
+                continue
+            if (concept := nearest(text[start:end])) is not None:
                 hits.append(self._by_kind((start, end, concept, flags, cue)))
-            else:
-                silent.append((start, end))
         unlinked = self._join(others, hits, text) if others else []
-        return ReadNote(sex, age, sections, hits, readings, unlinked, silent)
+        return ReadNote(sex, age, sections, hits, readings, unlinked)
 
     def _scan(self, text: str, sections: list[Section], readings: list[Reading], tagged: list[Tagged]) -> Scan:
         vocabulary = self._vocabulary
@@ -91,17 +89,22 @@ class Reader:
         events: list[tuple[int, int, Any]] = [(start, body, (Scan.section, kind)) for kind, start, body, _ in sections]
         events += [(reading.start, reading.end, (Scan.measurement, reading)) for reading in readings]
         events += [(span.start, span.end, (Scan.aside, span)) for span in tagged]
-        # Headings such as 既往史 and 家族史 are made of cues, which must not act a second time.
-        body = "".join("\0" * (s.body - s.start) + text[s.body : s.end] for s in sections)
-        for layer in (vocabulary.reference_layer, vocabulary.name_layer, vocabulary.word_layer):
+        body = without_headings(text, sections)
+        for layer in (vocabulary.reference_layer, vocabulary.name_layer):
             if layer is not None:
                 steps = layer.steps
                 events += [(start, end, steps[index]) for index, start, end in layer.find(body)]
         events.sort(key=itemgetter(0))
-        scan = Scan(body, vocabulary.touch)
-        for start, end, (step, value) in events:
+        events.append((len(text) + 1, 0, None))
+        # Words outnumber the rest five to one, so the rest are merged into them.
+        scan, steps, others = Scan(body, vocabulary.touch), vocabulary.word_layer.steps, iter(events)
+        due, due_end, due_step = next(others)
+        for index, start, end in vocabulary.word_layer.find(body + "。"):
+            while due <= start:
+                due_step[0](scan, due_step[1], due, due_end)
+                due, due_end, due_step = next(others)
+            step, value = steps[index]
             step(scan, value, start, end)
-        scan.ends_sentence("", len(text), len(text))
         return scan
 
     def _settle(self, heads: list[Head]) -> tuple[list[Hit], list[Head]]:
@@ -120,6 +123,8 @@ class Reader:
                 head.concept = found = compose(head.sign | head.sites | head.qualities)
                 if head.extends is not None:
                     known = head.extends.concept or ()
+                    if head.flags & NEGATED:
+                        known += compose(head.sign | head.extends.sites | head.affirmed)
                     found = tuple(c for c in found if not any(c == k or c in hierarchy[k] for k in known))
                 flags, cue = head.flags, head.cue
                 if name is not None and (named := name.concept) is not None:

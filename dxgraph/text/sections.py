@@ -58,6 +58,11 @@ def readable(folded: str, sections: list[Section]) -> str:
     return "".join("\0" * (end - start) if kind in UNREAD else folded[start:end] for kind, start, _, end in sections)
 
 
+def without_headings(folded: str, sections: list[Section]) -> str:
+    """Headings such as 既往史 and 家族史 are made of cues, which must not act a second time."""
+    return "".join(["\0" * (body - start) + folded[body:end] for _, start, body, end in sections])
+
+
 @cache
 def _headings() -> tuple[AhoCorasick, list[str]]:
     kinds = {heading: kind for kind, headings in word_lists("sections.csv").items() for heading in headings}

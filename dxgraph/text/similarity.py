@@ -19,16 +19,20 @@ class Similarity:
     def __init__(self, names: Mapping[str, int], sites: Iterable[str]) -> None:
         self._names = names
         self._decisive = _DECISIVE.union(*sites)
-        # One edit leaves the first two or the last two characters as they were.
-        self._by_start: dict[str, list[str]] = defaultdict(list)
-        self._by_end: dict[str, list[str]] = defaultdict(list)
+        # One edit leaves the first two or the last two characters as they were, and the length nearly so.
+        self._by_start: list[dict[str, list[str]]] = [defaultdict(list) for _ in range(LONGEST + 2)]
+        self._by_end: list[dict[str, list[str]]] = [defaultdict(list) for _ in range(LONGEST + 2)]
         for wording in names:
             if SHORTEST <= len(wording) <= LONGEST:
-                self._by_start[wording[:2]].append(wording)
-                self._by_end[wording[-2:]].append(wording)
+                for length in range(len(wording) - 1, len(wording) + 2):
+                    self._by_start[length][wording[:2]].append(wording)
+                    self._by_end[length][wording[-2:]].append(wording)
 
     def nearest(self, phrase: str) -> int | None:
-        for candidates in (self._by_start.get(phrase[:2]), self._by_end.get(phrase[-2:])):
+        length = len(phrase)
+        if length > LONGEST:
+            return None
+        for candidates in (self._by_start[length].get(phrase[:2]), self._by_end[length].get(phrase[-2:])):
             if candidates and (best := process.extractOne(phrase, candidates, scorer=OSA.distance, score_cutoff=1)):
                 differing = set(phrase) ^ set(best[0])
                 if self._decisive.isdisjoint(differing) and not any(map(str.isascii, differing)):

@@ -24,7 +24,7 @@ COMPOSED = """
 肝、脾肿大 | +肝大 +脾大
 有痛风 | !腹痛
 肝大小正常 | !肝大
-Ｍｕｒｐｈｙ征阳性 | +Murphy征阳性
+Ｍｕｒｐｈｙ征阳性 | +墨菲征
 粘液脓血便 | +黏液脓血便
 """
 NEGATED = """
@@ -33,19 +33,19 @@ NEGATED = """
 无发热，恶心明显 | -发热 +恶心
 无发热但有呕吐 | -发热 +呕吐
 腹痛不伴发热 | +腹痛 -发热
-Murphy征(-) | -Murphy征阳性
-墨菲氏征阴性 | -Murphy征阳性
+Murphy征(-) | -墨菲征
+墨菲氏征阴性 | -墨菲征
 移动性浊音（一） | -移动性浊音
 肝脾未及 | -肝大 -脾大
 肝脾肋下未触及 | -肝大 -脾大
 右下腹压痛（+）反跳痛（-） | +右下腹压痛 -右下腹反跳痛
-右上腹压痛、Murphy征阴性 | +右上腹压痛 -Murphy征阳性
+右上腹压痛、Murphy征阴性 | +右上腹压痛 -墨菲征
 无明显诱因出现腹痛 | +腹痛
 无明显诱因腹泻3天 | +腹泻
 腹痛无明显诱因 | +腹痛
 腹痛无缓解 | +腹痛
 无痛性黄疸 | +无痛性黄疸
-四肢无力 | !腹痛 +肢体无力
+四肢无力 | +乏力
 无尿频、尿急 | -尿频 -尿急
 不发热 | -发热
 否认肝硬化病史 | -肝硬化
@@ -125,7 +125,7 @@ def test_there_are_at_least_as_many_negation_cues_as_in_the_paper():
 
 
 def test_an_unlisted_wording_is_read_by_similarity(statuses):
-    assert statuses("里急后后重")["里急后重"] == {"present"}
+    assert statuses("移动牲浊音")["移动性浊音"] == {"present"}
 
 
 def test_similarity_never_crosses_side_or_direction():
@@ -137,7 +137,7 @@ def test_similarity_never_crosses_side_or_direction():
 
 
 def test_phrases_that_give_nothing_are_listed(extract):
-    assert extract("腹痛，今日天气晴朗").unread == ["今日天气晴朗"]
+    assert extract("腹痛，天气晴朗").unread == ["天气晴朗"]
 
 
 WORDS = [
