@@ -87,3 +87,23 @@ def bundled_knowledge():
     from dxgraph.etl.tables import read_source
 
     return knowledge_of([read_source([KNOWLEDGE / part], f"bundled-{part}") for part in ("labs", "gastro")], NETWORK)
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """The folder of a small Chinese BERT with random weights, so that no test downloads one."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    folder = tmp_path_factory.mktemp("encoder")
+    characters = map(chr, [*range(0x21, 0x41), *range(0x61, 0x7B), *range(0x3001, 0x3003), *range(0x4E00, 0x9FA6)])
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *characters]
+    torch.manual_seed(0)
+    torch.set_num_threads(1)
+    shape = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
+    model = BertModel(BertConfig(vocab_size=len(tokens), **shape))
+    # Characters must stand out from their positions, as they do after pretraining.
+    torch.nn.init.normal_(model.get_input_embeddings().weight)
+    model.save_pretrained(folder)
+    BertTokenizer(vocab={token: number for number, token in enumerate(tokens)}).save_pretrained(folder)
+    return folder

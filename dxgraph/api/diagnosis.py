@@ -1,7 +1,7 @@
 """Reading notes and diagnosing them."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, Literal
 
@@ -14,6 +14,7 @@ from dxgraph.errors import InputError
 from dxgraph.graph.connection import Graph
 from dxgraph.graph.projections import page_rank
 from dxgraph.graph.reading import read_knowledge
+from dxgraph.inference.models import Model, models_by_task
 from dxgraph.inference.noderank.network import Network
 from dxgraph.inference.noderank.predictor import Diagnoser
 from dxgraph.inference.noderank.settings import Settings
@@ -31,12 +32,13 @@ def diagnoser(
     if method not in ("default", "paper"):
         raise InputError(f"The method must be default or paper, not {method!r}.")
     settings = settings or Settings()
+    trained = models_by_task(models, ["extractor"])
     with using(graph) as connected:
         knowledge = network_knowledge(connected)
         network = Network(
             knowledge, settings.published() if method == "paper" else settings, partial(page_rank, connected)
         )
-    return Diagnoser(NoteReading(Reader(knowledge), tagger_among(models)), network)
+    return Diagnoser(NoteReading(Reader(knowledge), tagger_among(trained)), network)
 
 
 def diagnose(
@@ -56,7 +58,7 @@ def extractor(
     graph: Graph | None = None, *, models: Models = (), tagger_only: bool = False, unread: bool = False
 ) -> Extractor | TaggerExtractor:
     """A predictor of mentions. `unread` also lists the phrases that gave none."""
-    tagger = tagger_among(models)
+    tagger = tagger_among(models_by_task(models, ["extractor"]))
     if tagger_only:
         if tagger is None:
             raise InputError("A tagger's spans alone need its model: name the folder that `train extractor` wrote.")
@@ -85,5 +87,10 @@ def network_knowledge(graph: Graph) -> Knowledge:
     return knowledge
 
 
-def tagger_among(models: Models) -> Tagger | None:
-    return None
+def tagger_among(models: Mapping[str, Model]) -> Tagger | None:
+    """The extractor, if there is one among what `models_by_task` gave."""
+    if "extractor" not in models:
+        return None
+    from dxgraph.inference.extractor.tagger import NeuralTagger
+
+    return NeuralTagger(models["extractor"])

@@ -7,7 +7,7 @@ from typing import Any
 
 import typer
 
-from dxgraph.cli import diagnosis, knowledge, server
+from dxgraph.cli import diagnosis, extractor, knowledge, server
 from dxgraph.errors import DxGraphError
 from dxgraph.graph.driver import hide_data_frames
 
@@ -35,6 +35,9 @@ app.command()(server.down)
 app.command()(server.status)
 app.command()(server.backup)
 app.command()(server.restore)
+
+train.command("extractor")(extractor.train)
+evaluate.command("extractor")(extractor.evaluate)
 
 app.add_typer(train, name="train")
 app.add_typer(evaluate, name="evaluate")

@@ -136,7 +136,10 @@ def check_destination(folder: Folder) -> None:
 
 @contextmanager
 def saving(folder: Folder, task: str, *, settings: Any, data: str, scores: Any) -> Iterator[Path]:
-    """An empty folder to write files into. If the block ends well, it gains a manifest and becomes `folder`."""
+    """An empty folder to write files into. If the block ends well, it gains a manifest and becomes `folder`.
+
+    `scores` is read at the end, so the block can score the very files that it wrote, and fill it in.
+    """
     check_destination(folder)
     path = Path(folder).resolve()
     with writing(path):

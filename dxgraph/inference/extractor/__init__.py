@@ -1,0 +1,1 @@
+"""The BERT-BiLSTM-CRF span tagger of DLKN-MLC, and its training."""
