@@ -32,9 +32,10 @@ def disease_row(row: Row) -> Iterator[Node | Fact]:
         age_max=next(iter(cells.numbers(row, "age_max")), None),
         urgency=cells.choice(row, "urgency", network.URGENCIES),
         course=cells.choice(row, "course", network.COURSES),
+        nonspecific=_yes_or_no(row, "nonspecific"),
     )
     yield from cells.aliases(row, "aliases", disease)
-    yield from _parts(row, disease, "Term")
+    yield from parts(row, disease, "Term")
     yield from cells.links(row, "is_a", disease, "IS_A", "Disease")
     yield from cells.links(row, "complications", disease, "HAS_COMPLICATION", "Disease")
 
@@ -49,9 +50,9 @@ def term_row(row: Row) -> Iterator[Node | Fact]:
 def finding_row(row: Row) -> Iterator[Node | Fact]:
     finding = Ref("Finding", cells.required(row, "finding"))
     kind = cells.choice(row, "kind", (*network.MANIFESTATION_KINDS, *network.RESULT_KINDS, "other"))
-    yield cells.define(row, *finding, kind=kind, alarm=_YES_NO.get(cells.choice(row, "alarm", _YES_NO) or ""))
+    yield cells.define(row, *finding, kind=kind, alarm=_yes_or_no(row, "alarm"))
     yield from cells.aliases(row, "aliases", finding)
-    yield from _parts(row, finding, EVIDENCE if kind == "pattern" else "Term")
+    yield from parts(row, finding, EVIDENCE if kind == "pattern" else "Term")
     yield from cells.links(row, "is_a", finding, "IS_A", "Finding")
     if measure := row.cells.get("measure"):
         yield from measure_facts(finding, measure, row.origin)
@@ -78,10 +79,11 @@ def evidence_row(row: Row) -> Iterator[Node | Fact]:
 def rival_row(row: Row) -> Iterator[Node | Fact]:
     disease, rival = (Ref("Disease", cells.required(row, column)) for column in ("disease", "rival"))
     told_by = cells.items(row, "told_by")
-    yield Fact(disease, "HAS_DIFFERENTIAL", rival, {"told_by": told_by} if told_by else {}, row.origin)
+    stated = {"told_by": told_by, "rank": next(iter(cells.numbers(row, "rank")), None)}
+    yield Fact(disease, "HAS_DIFFERENTIAL", rival, {name: cell for name, cell in stated.items() if cell}, row.origin)
 
 
-def _parts(row: Row, whole: Ref, label: str) -> Iterator[Fact]:
+def parts(row: Row, whole: Ref, label: str) -> Iterator[Fact]:
     """A part's `slots` say where it stands: "右下腹+疼痛 2" is the second place of the way 右下腹+疼痛."""
     for way in cells.items(row, "parts"):
         written = key_of(way)
@@ -93,3 +95,7 @@ def _parts(row: Row, whole: Ref, label: str) -> Iterator[Fact]:
                 yield Fact(
                     whole, "COMPOSED_OF", Ref(label, part), {"slots": [f"{written} {lacking}{place}"]}, row.origin
                 )
+
+
+def _yes_or_no(row: Row, column: str) -> bool | None:
+    return _YES_NO.get(cells.choice(row, column, _YES_NO) or "")

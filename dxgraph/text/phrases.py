@@ -227,13 +227,6 @@ class Scan:
     def family_before(self, cue: str, _start: int, _end: int) -> None:
         self._mark_back(FAMILY, cue, self.clause_first)
 
-    def treated(self, cue: str, start: int, _end: int) -> None:
-        """胃溃疡术后, 因胃溃疡行手术: the disease was then."""
-        name = self.last_name
-        if name is not None and 0 <= start - name.end < 2 and self.text[name.end] not in ",。;\n":
-            name.flags |= YEARS_AGO
-            name.cue = name.cue or cue
-
     def opines_before(self, cue: str, start: int, _end: int) -> None:
         """The opinion runs from the last 以 or 拟, which a quoted list may put several commas back."""
         window = max(start - 80, self.text.rfind("。", max(0, start - 80), start), 0)

@@ -73,7 +73,7 @@ class Reader:
         if "等" in text:
             text = _DENIED_LIST.sub(lambda denied: denied[0].replace(",", "、"), text)
         scan = self._scan(text, sections, readings, [span for span in tagged if text[span.start] != "\0"])
-        hits, others = self._settle(scan.heads)
+        hits, others = self._settle(scan.heads, text)
         heads, nearest = scan.heads, self._similarity.nearest
         for start, end, flags, cue, first, last in scan.short:
             if first < last and (last - first > 2 or heads[first].concept != () or heads[last - 1].concept != ()):
@@ -107,7 +107,7 @@ class Reader:
             step(scan, value, start, end)
         return scan
 
-    def _settle(self, heads: list[Head]) -> tuple[list[Hit], list[Head]]:
+    def _settle(self, heads: list[Head], text: str) -> tuple[list[Hit], list[Head]]:
         """Compose each sign, and keep a name only where its signs say nothing more exact."""
         compose, hierarchy = self.composer.compose, self.hierarchy
         hits: list[Hit] = []
@@ -116,6 +116,9 @@ class Reader:
             concept = head.concept
             if type(concept) is int:
                 names.append(head)
+                if concept in self._diseases and (treated := self._vocabulary.treated(text, head.end)):
+                    head.flags |= YEARS_AGO
+                    head.cue = head.cue or treated[1] or treated[2]
             elif head.sign:
                 name = head.name
                 if name is not None and (name.name or (name.concept in self._diseases and not head.flags & EXAMINED)):

@@ -1,5 +1,6 @@
 """The graph's names and terms, with the cues, compiled for one pass over a note."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -18,6 +19,7 @@ NAMED_LABELS = ("Finding", "Disease")
 # A word with several roles takes them in this order, so that a sign sees the site and quality that it implies.
 _ROLE_STEPS = {"exam": Scan.examination, "site": Scan.site, "quality": Scan.quality, "sign": Scan.sign}
 _TOUCH = "触及"
+_AFTER_A_DISEASE = ("treated", "operates")
 _DENIALS = ("无", "未", "不")
 
 
@@ -46,7 +48,11 @@ class Vocabulary:
             elif label in NAMED_LABELS and len(wording) > 1:
                 reference.setdefault(wording, place)
         self.names: dict[str, int] = curated
-        self.terms = terms
+        treated, operates = ("|".join(word_lists("cues.csv")[kind]) for kind in _AFTER_A_DISEASE)
+        # 胃癌根治术 or 因胃溃疡出血行胃大部切除术: the disease was then.
+        self.treated = re.compile(
+            rf"[^,。;\n]?({treated})|[^,。;\n拟需]{{0,8}}?({operates})[^,。;\n]{{0,16}}?(?:术|切除)"
+        ).match
         self.touch = frozenset(terms.get(_TOUCH, NOTHING))
         name_steps: dict[str, Step] = {wording: (Scan.name, place) for wording, place in curated.items()}
         for denial, denied in _denials_that_look_like_words(curated, curated):
@@ -78,7 +84,7 @@ def _word_steps(terms: dict[str, set[int]], knowledge: Knowledge, hierarchy: Hie
         if not steps[wording]:
             steps[wording].append((Scan.hides, None))
     for kind, cues in word_lists("cues.csv").items():
-        for cue in cues:
+        for cue in cues if kind not in _AFTER_A_DISEASE else ():
             # A cue that also joins phrases or links sites must act before the term that shares its wording.
             steps[cue].insert(0 if kind == "joins" else len(steps[cue]), (getattr(Scan, kind), cue))
     steps[" "] = [(Scan.space, " ")]

@@ -9,6 +9,7 @@ import numpy as np
 from dxgraph.domain.knowledge import Concept, Knowledge
 from dxgraph.domain.network import AGE_BANDS, SEXES
 from dxgraph.errors import KnowledgeWarning
+from dxgraph.inference.noderank.settings import Settings
 
 _BANDS = len(AGE_BANDS) + 1
 # Cases a year in 100,000: what is assumed where none is stated, and the range beyond which more says nothing.
@@ -19,7 +20,7 @@ _ADULT_BANDS = slice(2, None)
 class Diseases:
     """Diseases are numbered from 0 in the order of their places, which `number` maps."""
 
-    def __init__(self, knowledge: Knowledge, prior_strength: float) -> None:
+    def __init__(self, knowledge: Knowledge, settings: Settings) -> None:
         labelled = knowledge.labelled("Disease")
         self.places = list(labelled)
         self.number = {place: number for number, place in enumerate(labelled)}
@@ -28,6 +29,7 @@ class Diseases:
         self.codes = [_text(concept, "icd10") for concept in concepts]
         self.urgencies = [_text(concept, "urgency") for concept in concepts]
         self.chronic = [_text(concept, "course") == "chronic" for concept in concepts]
+        self.nonspecific = [concept.properties.get("nonspecific") is True for concept in concepts]
         self.urgent = np.array([urgency == "urgent" for urgency in self.urgencies], dtype=bool)
         sexes = [_text(concept, "sex") for concept in concepts]
         self._fits_sex = {sex: np.array([limit not in SEXES or limit == sex for limit in sexes]) for sex in SEXES}
@@ -37,7 +39,8 @@ class Diseases:
         rates = np.array([_numbers(concept, "prevalence", _USUAL, _BANDS) for concept in concepts]).reshape(-1, _BANDS)
         # The last column serves a patient of unknown age, who is taken for an adult.
         rates = np.column_stack([rates, rates[:, _ADULT_BANDS].mean(axis=1)])
-        self.priors = (np.clip(rates, _RAREST, _COMMONEST).T / _USUAL) ** prior_strength
+        self.priors = (np.clip(rates, _RAREST, _COMMONEST).T / _USUAL) ** settings.prior
+        self.priors *= np.where(self.nonspecific, settings.nonspecific, 1.0)
 
     def __len__(self) -> int:
         return len(self.places)

@@ -92,15 +92,14 @@ def _inherited(links: list[Link], hierarchy: Hierarchy, settings: Settings) -> l
         profiles[link.disease].append(link)
     copies = []
     for disease, own in profiles.items():
-        said = {link.finding for link in own if link.grade != IMPLIED}
-        has_requirement = any(link.grade == REQUIRES for link in own)
+        said = {link.finding for link in own if link.grade not in (IMPLIED, REQUIRES)}
         for parent in sorted(hierarchy[disease], key=lambda place: (-len(hierarchy[place]), place)):
             fresh = [link for link in profiles.get(parent, ()) if link.finding not in said]
-            said |= {link.finding for link in fresh}
+            said |= {link.finding for link in fresh if link.grade != REQUIRES}
             copies += [
                 Link(finding, when, disease, grade, weight * settings.inherited, True, reference)
                 for finding, when, _, grade, weight, _, reference in fresh
-                if not (has_requirement and grade == REQUIRES)
+                if grade != REQUIRES
             ]
     replaced = {(link.finding, link.disease) for link in copies}
     links[:] = [link for link in links if link.grade != IMPLIED or (link.finding, link.disease) not in replaced]

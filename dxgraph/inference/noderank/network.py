@@ -32,8 +32,9 @@ class Network:
 
     def __init__(self, knowledge: Knowledge, settings: Settings, page_rank: PageRank) -> None:
         self.settings = settings
+        self.model: str | None = None  # the fingerprint of the learned weights laid over it
         self.hierarchy = hierarchy = Hierarchy(knowledge)
-        self.diseases = diseases = Diseases(knowledge, settings.prior)
+        self.diseases = diseases = Diseases(knowledge, settings)
         self.complications = _between_diseases(knowledge, "HAS_COMPLICATION", diseases)
         links = links_of(knowledge, hierarchy, settings)
         tables = compute_tables(page_rank, links, self.complications, settings)
@@ -59,6 +60,7 @@ class Network:
         self.spread_from = np.array([diseases.number[place] for place in causes], dtype=np.intp)
         self.spread_to = np.array([diseases.number[place] for place in reached], dtype=np.intp)
         self.spread = np.array(parts, dtype=float)
+        self.spread_grades = ["complication"] * len(parts)
         self._by_source: dict[tuple[int, str], list[int]] = defaultdict(list)
         for index, link in enumerate(links):
             self._by_source[link.finding, link.when].append(index)

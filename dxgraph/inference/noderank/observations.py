@@ -74,6 +74,10 @@ class Observer:
             subtypes = (named[other][0] for other in named if place in self._hierarchy[other])
             if all(_STRENGTH[stronger] < _STRENGTH[basis] for stronger in subtypes):
                 seen[place, basis] = (start, end)
+        # What the rest of the note says more exactly is the complaint still: 腹痛, and later 右下腹痛.
+        complaint |= {
+            place for place, basis in seen if basis == "present" and not complaint.isdisjoint(self._hierarchy[place])
+        }
         names = {place: basis for place, (basis, _, _) in named.items()}
         return Observations(seen, names, opinions, set(held), complaint if has_complaint else None)
 

@@ -31,7 +31,11 @@ class Scorer:
     def __init__(self, network: Network, observer: Observer) -> None:
         self.network, self._patterns = network, observer.patterns
         circumstances = observer.circumstances
-        links = network.links
+        links, number = network.links, network.diseases.number
+        above = {place: [number[kin] for kin in network.hierarchy[place] if kin in number] for place in number}
+        self._lineages = {place: [number[place], *kin] for place, kin in above.items()}
+        pairs = [(number[place], parent) for place, kin in above.items() for parent in kin]
+        self._subtypes, self._parents = np.array(pairs, dtype=np.intp).reshape(-1, 2).T
         # Age, season or a normal test cannot make a diagnosis, nor can a subtype stand on its parent's evidence alone.
         self._grounds = np.array(
             [
@@ -40,7 +44,7 @@ class Scorer:
             ],
             dtype=float,
         )
-        self._explains = np.array([link.weight > 0 and link.grade != "implied" for link in links], dtype=float)
+        self._explains = np.array([link.weight > 0 for link in links], dtype=float)
 
     def score(self, observations: Observations, sex: str | None, age: float | None) -> Scored:
         network, settings = self.network, self.network.settings
@@ -67,9 +71,12 @@ class Scorer:
         unmet[targets[network.meets[links]]] = False
         for place, basis in observations.names.items():
             # What an examination has just found is there, whatever the history would suggest.
+            if basis in ("stated", "suspected", "named"):
+                unmet[self._lineages[place]] = False
             if basis == "stated":
                 number = network.diseases.number[place]
-                unmet[number], penalties[number] = False, min(penalties[number], settings.against)
+                penalties[number] = min(penalties[number], settings.against)
+        unmet[self._subtypes[unmet[self._parents]]] = True
         factors = np.exp(-(penalties + settings.unmet * unmet)) * network.diseases.plausibility(sex, age)
         factors *= np.bincount(targets, self._grounds[links], count) > 0
         if observations.complaint is None:

@@ -7,6 +7,7 @@ from dxgraph.inference.noderank.observations import Observations
 from dxgraph.inference.noderank.scoring import Scored
 
 _CANDIDATES = 30
+_PROMOTED_FROM = 5
 _URGENT_SHOWN = 5
 _ESTABLISHED = ("stated", "named", "known")
 
@@ -30,11 +31,14 @@ class Selector:
         scores, settings = scored.scores, self._network.settings
         candidates = np.flatnonzero(scores > 0)
         order = candidates[np.argsort(-scores[candidates], kind="stable")][: max(_CANDIDATES, settings.top)].tolist()
-        if order and settings.hierarchy and self._basis(order[0], observations) in ("known", "named"):
-            cause = order[0]
-            for disease in order[1:4]:
-                acute = not self._network.diseases.chronic[disease] and scored.related[disease]
-                if acute and self._follows(disease, cause) and scores[disease] >= settings.promotion * scores[cause]:
+        basis = self._basis(order[0], observations) if order and settings.hierarchy else None
+        if basis in _ESTABLISHED:
+            cause, diseases = order[0], self._network.diseases
+            for disease in order[1:_PROMOTED_FROM]:
+                # A cause that an examination has only now found stays first, unless its complication cannot wait.
+                today = scored.related[disease] and (basis != "stated" or diseases.urgent[disease])
+                supported = scores[disease] >= settings.promotion * scores[cause]
+                if today and supported and not diseases.nonspecific[disease] and self._follows(disease, cause):
                     scores[disease] = scores[cause]
                     order.remove(disease)
                     return [disease, *order]
@@ -51,8 +55,9 @@ class Selector:
             basis = self._basis(disease, observations)
             close = scores[disease] >= settings.relative * scores[first]
             background = basis in _ESTABLISHED and self._follows(first, disease)
+            stated = observations.names.get(self._network.diseases.places[disease]) == "stated"
             akin = any(self.are_kin(disease, other) for other in selected)
-            if not akin and (close or background or basis == "stated"):
+            if not akin and (close or background or stated):
                 selected.add(disease)
         return selected
 
@@ -77,8 +82,7 @@ class Selector:
         return disease in complications or not complications.isdisjoint(self._ancestors[disease])
 
     def _basis(self, disease: int, observations: Observations) -> str | None:
-        """How the note names this disease or one above it."""
-        places, names = self._network.diseases.places, observations.names
-        return names.get(places[disease]) or next(
-            (names[places[above]] for above in sorted(self._ancestors[disease]) if places[above] in names), None
-        )
+        """How the note names this disease, or else one above or below it."""
+        number, names = self._network.diseases.number, observations.names
+        kin = (basis for place, basis in names.items() if self.are_kin(disease, number[place]))
+        return names.get(self._network.diseases.places[disease]) or next(kin, None)

@@ -15,36 +15,37 @@ class Settings:
     sink: float = 10.0
     breadth: float = 0.5
     implied: float = 0.5
-    inherited: float = 0.9
-    complication: float = 0.1
+    inherited: float = 0.97
+    complication: float = 0.05
     reference: float = 0.3
     hierarchy: bool = True
     # What a kind of finding, or a way of counting it, is worth beside a present symptom
-    pattern: float = 0.6
-    result: float = 1.2
-    circumstance: float = 0.7
+    pattern: float = 1.0
+    result: float = 1.5
+    circumstance: float = 1.0
     normal: float = 0.4
     history: float = 1.0
     lasting: float = 0.5
     overlap: float = 0.3
     # A disease's own name, in standard diseases
     names: Mapping[str, float] = field(
-        default_factory=lambda: {"stated": 3.0, "named": 2.0, "suspected": 1.5, "known": 0.6, "opinion": 0.5}
+        default_factory=lambda: {"stated": 4.5, "named": 2.0, "suspected": 2.5, "known": 0.6, "opinion": 0.5}
     )
-    incidental: float = 0.6
+    incidental: float = 0.5
     # The patient
     complaint: float = 1.5
     unrelated: float = 0.6
-    prior: float = 0.08
+    prior: float = 0.06
+    nonspecific: float = 0.8
     denials: Mapping[str, float] = field(
         default_factory=lambda: {"common": 0.03, "hallmark": 0.1, "exam": 0.1, "confirms": 0.15}
     )
-    against: float = 0.25
+    against: float = 0.4
     unmet: float = 1.0
     # The answer
     threshold: float = 1.0
     relative: float = 0.9
-    promotion: float = 0.75
+    promotion: float = 0.65
     urgent: float = 0.5
     top: int = 10
     as_published: bool = False
@@ -83,7 +84,7 @@ class Settings:
             denials={},
             **dict.fromkeys(("sink", "breadth", "implied", "inherited", "complication", "prior", "relative"), 0.0),
             **dict.fromkeys(("confirms", "incidental", "complaint", "unrelated", "reference"), 1.0),
-            **dict.fromkeys(("pattern", "result", "circumstance", "overlap"), 1.0),
+            **dict.fromkeys(("pattern", "result", "circumstance", "overlap", "nonspecific"), 1.0),
             against=0.0,
             unmet=0.0,
         )
