@@ -10,7 +10,8 @@ from typing import Any
 from dxgraph.errors import InputError
 from dxgraph.files.decoding import BAD_BYTES, is_damaged, read_lines
 from dxgraph.files.limits import NOTE_CHARACTERS
-from dxgraph.files.rows import Row, read_rows
+from dxgraph.files.records import json_rows
+from dxgraph.files.rows import Row
 from dxgraph.inference.extractor.tags import Passage, Span
 
 _TEXTS = ("text", "originaltext")
@@ -23,7 +24,10 @@ _MOST_LABELS = 100
 def read_passages(paths: Iterable[Path]) -> list[Passage]:
     passages: list[Passage] = []
     for path in paths:
-        found = list(_span_file(path) if _holds_json(path) else _bio_file(path))
+        try:
+            found = list(_span_file(path) if _holds_json(path) else _bio_file(path))
+        except UnicodeError as error:
+            raise InputError(f"{path}: {BAD_BYTES}. Save it again as UTF-8.") from error
         if not found:
             raise InputError(f"{path}: it holds no passages.")
         passages += found
@@ -70,7 +74,7 @@ def _holds_json(path: Path) -> bool:
 
 
 def _span_file(path: Path) -> Iterator[Passage]:
-    return map(passage_of, read_rows(path, (*_TEXTS, *_SPANS)))
+    return map(passage_of, json_rows(path, (*_TEXTS, *_SPANS).__contains__))
 
 
 def _span(given: Any, text: str, origin: str) -> Span:

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -28,7 +28,7 @@ def export_int8(network: "torch.nn.Module", path: Path) -> None:
     from onnxruntime.quantization import quantize_dynamic
 
     example = torch.ones((1, 9), dtype=torch.int64)
-    with _quietly():
+    with quietly():
         lengths = {"tokens": {1: torch.export.Dim.DYNAMIC}}
         program = torch.onnx.export(network, (example,), input_names=["tokens"], dynamic_shapes=lengths, verbose=False)
         assert program is not None
@@ -44,18 +44,22 @@ def load_int8(path: Path) -> Run:
 
     A call uses one core and releases the interpreter, so threads can share the result.
     """
+    session = open_session(path)
+    return lambda tokens: session.run(None, {"tokens": np.array([tokens], dtype=np.int64)})[0][0]
+
+
+def open_session(network: Path | bytes) -> Any:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
-    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-    return lambda tokens: session.run(None, {"tokens": np.array([tokens], dtype=np.int64)})[0][0]
+    return onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     """The exporter and the quantiser both give advice that is meant for us, and not for the user."""
     disabled, handlers = logging.root.manager.disable, logging.root.handlers[:]
     logging.disable(logging.WARNING)
