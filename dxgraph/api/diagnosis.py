@@ -15,6 +15,7 @@ from dxgraph.graph.connection import Graph
 from dxgraph.graph.projections import page_rank
 from dxgraph.graph.reading import read_knowledge
 from dxgraph.inference.models import Model, models_by_task
+from dxgraph.inference.noderank.learning.saved import with_model
 from dxgraph.inference.noderank.network import Network
 from dxgraph.inference.noderank.predictor import Diagnoser
 from dxgraph.inference.noderank.settings import Settings
@@ -32,13 +33,14 @@ def diagnoser(
     if method not in ("default", "paper"):
         raise InputError(f"The method must be default or paper, not {method!r}.")
     settings = settings or Settings()
-    trained = models_by_task(models, ["extractor"])
+    trained = models_by_task(models, ["extractor", "diagnosis"])
     with using(graph) as connected:
         knowledge = network_knowledge(connected)
         network = Network(
             knowledge, settings.published() if method == "paper" else settings, partial(page_rank, connected)
         )
-    return Diagnoser(NoteReading(Reader(knowledge), tagger_among(trained)), network)
+    plain = Diagnoser(NoteReading(Reader(knowledge), tagger_among(trained)), network)
+    return with_model(plain, trained["diagnosis"]) if "diagnosis" in trained else plain
 
 
 def diagnose(

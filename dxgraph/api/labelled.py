@@ -6,12 +6,15 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from dxgraph.api.diagnosis import network_knowledge
+from dxgraph.api.session import using
 from dxgraph.domain.records import Record
 from dxgraph.errors import InputError, InputWarning
 from dxgraph.etl.bundled import KNOWLEDGE
 from dxgraph.files.label_columns import LabelOptions
 from dxgraph.files.labelled import read_labelled
-from dxgraph.inference.linking import Linker, unlinked
+from dxgraph.graph.connection import Graph
+from dxgraph.inference.linking import LabelLink, Linker, links_of_labels, unlinked
 from dxgraph.text.reader import Reader
 
 # A file, several files, a data frame, mappings, or records already read. Here a str is a file's name.
@@ -22,7 +25,7 @@ _UNLINKED_SHOWN = 8
 
 
 def labelled_records(data: Data, options: LabelOptions | None = None, reader: Reader | None = None) -> list[Record]:
-    """Notes with their labels. With a `reader`, labels are linked to its graph's diseases, and a warning lists the rest.
+    """Notes with their labels. With a `reader`, labels are linked to its graph's diseases; a warning lists the rest.
 
     `"casebook"` names the bundled, model-written cases, and `"casebook:liver"` one group of them.
     """
@@ -42,13 +45,24 @@ def labelled_records(data: Data, options: LabelOptions | None = None, reader: Re
 
 def link_records(records: list[Record], reader: Reader, options: LabelOptions | None = None) -> list[Record]:
     """The second half of `labelled_records`, for a caller that reads its files before it opens the graph."""
-    mapping = options and options.mapping
-    records = Linker(reader, Path(mapping) if mapping else None).link_records(records)
+    records = _linker(reader, options).link_records(records)
     if names := unlinked(records):
         shown = ", ".join(f"{name[:30]} ({count})" for name, count in names[:_UNLINKED_SHOWN])
         message = f"{len(names):,} label(s) name no disease in the graph: {shown}. `dxgraph labels` lists them all."
         warnings.warn(message, InputWarning, stacklevel=2)
     return records
+
+
+def label_links(data: Data, graph: Graph | None = None, *, labelling: LabelOptions | None = None) -> list[LabelLink]:
+    """Each distinct label with the diseases that it is linked to: the unlinked first, then the least certain."""
+    records = labelled_records(data, labelling)
+    with using(graph) as connected:
+        reader = Reader(network_knowledge(connected))
+    return links_of_labels(_linker(reader, labelling).link_records(records))
+
+
+def _linker(reader: Reader, options: LabelOptions | None) -> Linker:
+    return Linker(reader, Path(options.mapping) if options and options.mapping else None)
 
 
 def _files(item: Any) -> list[Path]:

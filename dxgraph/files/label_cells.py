@@ -2,6 +2,7 @@
 
 import ast
 import re
+import string
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,9 +16,12 @@ _CODE_IN_NAME = re.compile(
     rf"[(（\[【]\s*{_CODE.pattern}\s*[)）\]】]|(?=[A-Za-z]\d\d\.[\dxX]|(?<!\S)\w{{3}}(?!\S)){_CODE.pattern}"
 )
 _NUMBER = re.compile(
-    r"(?<![A-Za-z\d])[(（]?(\d{1,2})(?:[.．](?!\d(?![型级期]))|\s*[、)）,，:：]|\s+(?=[\u4e00-\u9fff]))|([①-⑳])"
+    r"(?<![A-Za-z\d])[(（]?(\d{1,2})(?:\.(?!\d(?![型级期]))|\s*[、)）,，:：]|\s+(?=[\u4e00-\u9fff]))|([①-⑳])"
 )
 _HEADING = re.compile(r"(?:出院|最后|最终|主要|其他|其它|次要|西医)*诊断\s*[:：]")
+# Where a cell has both, the western diagnoses are the labels.
+_TRADITIONAL = re.compile(r"中医诊断.{0,500}?(?=西医诊断)|(?<=\S)\s*中医诊断(?!.*西医诊断).*", re.DOTALL)
+_HALF_WIDTH = {ord(character) + 0xFEE0: character for character in string.ascii_letters + string.digits + "."}
 _STRONG = re.compile(r"[;；|\n\r。]")
 _WEAK = re.compile(r"[,，、](?![^(（]{0,30}[)）])")
 _NOTHING = {"", "-", "--", "—", "/", "无", "null", "none", "n/a"}
@@ -54,12 +58,13 @@ def _label(item: Any) -> Label:
 
 
 def _split(value: Any) -> list[str]:
-    text = _HEADING.sub("\n", as_text(value)).strip()
+    text = _HEADING.sub("\n", _TRADITIONAL.sub("", as_text(value).translate(_HALF_WIDTH))).strip()
     items, start, expected = [], 0, 1
     for marker in _NUMBER.finditer(text):
         number = int(marker[1]) if marker[1] else ord(marker[2]) - ord("①") + 1
-        opens_line = marker.start() == 0 or text[marker.start() - 1] == "\n"
-        if opens_line or (number == expected and expected > 1):
+        before = text[marker.start() - 1] if marker.start() else "\n"
+        # The main diagnosis may go without its number.
+        if before == "\n" or (number == expected if items else number <= 2 and before in " \u3000:：;；,，"):
             items.append(text[start : marker.start()])
             start, expected = marker.end(), number + 1
     parts = [part for item in (*items, text[start:]) for part in _STRONG.split(item)]

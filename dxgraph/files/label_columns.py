@@ -69,6 +69,10 @@ def labels_of(row: Row, named: Sequence[str]) -> list[Label]:
     return labels
 
 
+def is_main(key: str) -> bool:
+    return bool(_FINAL[0].fullmatch(_stem(key)))
+
+
 def value_of(row: Row, key: str | None) -> object:
     stored = row.raw.get(key or "")
     return row.cells.get(key or "", "") if isinstance(stored, str | float | None) else stored
@@ -81,7 +85,7 @@ def label_keys(keys: tuple[str, ...], named: tuple[str, ...]) -> list[tuple[str 
     for key in keys:
         by_stem.setdefault(_stem(key), [None, None])[bool(_CODES.search(key.replace("-", "")))] = key
     if named:
-        stems = [_stem(key) for name in named if (key := find(name, keys))]
+        stems = [_stem(found) for name in named if (found := find(name, keys))]
     else:
         stems = [stem for pattern in _FINAL for stem in by_stem if pattern.fullmatch(stem)]
         stems = stems or [stem for stem in by_stem if _GENERIC.fullmatch(stem) and (stem or by_stem[stem][1])]

@@ -4,8 +4,9 @@ import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -20,6 +21,7 @@ from dxgraph.files.limits import NOTE_CHARACTERS
 from dxgraph.files.notes import pair_with_notes, read_notes_with_rows
 from dxgraph.files.rows import Row, read_rows, rows_from
 
+AnyRecord = TypeVar("AnyRecord", bound=Record)
 Pair = tuple[Note, Row]
 _NOT_FINAL = re.compile("入院|门诊|急诊|初步|病理|术前|中医|损伤")
 _MAIN = re.compile(r".*主.*|1|是|y|yes|true", re.IGNORECASE)
@@ -41,7 +43,7 @@ def read_labelled(sources: Sequence[Path | Iterable[Any]], options: LabelOptions
             id_key = columns.layout(tuple(row.cells)).id or ""
             id_keys[id_key] = None
             # A row's number is no identity: it must not join a row of another file, or of the label table.
-            admissions[note.id if row.cells.get(id_key) else (name, row.origin, len(admissions))].append((note, row))
+            admissions[note.id if row.cells.get(id_key) else len(admissions)].append((note, row))
     table = _label_table(Path(options.label_table), [*filter(None, id_keys)], options) if options.label_table else None
     records, unlabelled, textless = [], [], []
     for admission, pairs in admissions.items():
@@ -49,7 +51,7 @@ def read_labelled(sources: Sequence[Path | Iterable[Any]], options: LabelOptions
         for rows in [pairs] if options.merge else [[pair] for pair in pairs]:
             if not (kept := [pair for pair in rows if _is_wanted(pair[1], options)]):
                 continue
-            record = _record(str(admission), kept, rows, pairs, joined, options)
+            record = _record(admission, kept, rows, pairs, joined, options)
             if not record.note.text:
                 textless.append(kept[0][0].error or "")
             elif not record.labels:
@@ -66,7 +68,7 @@ def read_labelled(sources: Sequence[Path | Iterable[Any]], options: LabelOptions
     if not options.merge and (repeated := sum(len(pairs) > 1 for pairs in admissions.values())):
         message = f"{repeated:,} id(s) have several rows. Each row is a record, in its id's fold; --merge joins them."
         warnings.warn(message, InputWarning, stacklevel=2)
-    return _with_copies_joined(records)
+    return with_copies_joined(records)
 
 
 def _check(rows: list[Row], columns: Columns, options: LabelOptions, source: str) -> None:
@@ -113,8 +115,15 @@ def _label_table(path: Path, id_keys: list[str], options: LabelOptions) -> dict[
         key = cell_key(row, None, id_keys) or ("id" in id_keys and cell_key(row, None, IDS)) or ""
         _require(key, row, f"the notes are identified by `{id_keys[0]}`, and this table has no such column")
         _check_labels(row, options)
-        if not _NOT_FINAL.search(_diagnosis_type(row)):
-            labels[_unpadded(row.cells[key])] += labels_of(row, options.label_columns)
+        if _NOT_FINAL.search(_diagnosis_type(row)) or not row.cells[key]:
+            continue
+        known_labels, found = labels[_unpadded(row.cells[key])], labels_of(row, options.label_columns)
+        if known_labels and found and found[0] != known_labels[0] and any(map(known.is_main, row.cells)):
+            raise InputError(
+                f"{row.origin}: an earlier row gives this id another main diagnosis. Join the tables by a column that "
+                "differs between admissions, with --id-column."
+            )
+        known_labels += found
     return labels
 
 
@@ -133,7 +142,7 @@ def _is_wanted(row: Row, options: LabelOptions) -> bool:
 
 
 def _record(
-    admission: str,
+    admission: object,
     kept: list[Pair],
     own: list[Pair],
     every: list[Pair],
@@ -157,14 +166,14 @@ def _record(
     identity = [cell for _, row in own for key, cell in row.cells.items() if cell and known.IDENTITY.search(key)]
     return Record(
         replace(notes[0], text=text, sex=sex, age=age, error=None),
-        next(filter(None, patients), admission),
+        next(filter(None, patients), admission if isinstance(admission, str) else sha256(text.encode()).hexdigest()),
         tuple(dict.fromkeys(labels)),
         tuple(dict.fromkeys(label for cell in rivals for label in labels_in(cell))),
         tuple(dict.fromkeys(identity)),
     )
 
 
-def _with_copies_joined(records: list[Record]) -> list[Record]:
+def with_copies_joined(records: list[AnyRecord]) -> list[AnyRecord]:
     """A note that appears twice is one patient's, whatever its ids say; else it could be trained on and then tested."""
     leaders: dict[str, str] = {}
 

@@ -1,9 +1,10 @@
 """A hospital's names and codes for diagnoses become the graph's diseases."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -19,6 +20,7 @@ from dxgraph.text.vocabulary import wordings
 _LABEL_HEADERS, _DISEASE_HEADERS = ("label", "原名称", "诊断名称"), ("disease", "标准名称", "疾病")
 # The disease that such a phrase names is doubted, or is over.
 _NOT_CURRENT = re.compile(r"[?？]|待排|待查|待除外|可能|疑似|可疑|不除外|术后$|切除|病史|个人史|家族史")
+_LEAST_CERTAIN_FIRST = ("", "wording", "code", "mapping", "name")
 _PHRASES = re.compile(r"[,，;；、]")
 
 
@@ -27,10 +29,15 @@ class Linker:
 
     def __init__(self, reader: Reader, mapping: Path | None = None) -> None:
         self._reader, self._diseases = reader, reader.knowledge.labelled("Disease")
+        # Where a network stops at 急性胰腺炎, its subtypes may be mere findings, which stand for it all the same.
+        self._meant = {place: place for place in self._diseases}
+        for place in reader.hierarchy.parents.keys() - self._diseases.keys():
+            for above in reader.hierarchy.most_specific(self._diseases.keys() & reader.hierarchy[place]):
+                self._meant.setdefault(place, above)
         self._names: dict[str, int] = {}
         for wording, place, _ in sorted(wordings(reader.knowledge), key=lambda found: found[2] != "curated"):
-            if place in self._diseases:
-                self._names.setdefault(key_of(wording), place)
+            if place in self._meant:
+                self._names.setdefault(key_of(wording), self._meant[place])
         self._codes: dict[str, set[int]] = defaultdict(set)
         for place in self._diseases:
             code = self._code(place)
@@ -60,8 +67,8 @@ class Linker:
             return "name", [place]
         named, coded = self._named_in(label.name), self._by_code(label.codes)
         # 肝囊肿 and 脂肪肝 share a category, so a code that fits a disease in the name says which comes first, no more.
-        categories = {code[:3] for code in label.codes}
-        named.sort(key=lambda place: self._code(place)[:3] not in categories)
+        categories = {code[:3]: order for order, code in enumerate(label.codes)}
+        named.sort(key=lambda place: categories.get(self._code(place)[:3], len(label.codes)))
         if named and (not coded or self._code(named[0])[:3] in categories):
             return "wording", named
         return "code", coded
@@ -72,7 +79,9 @@ class Linker:
             if phrase and not _NOT_CURRENT.search(phrase):
                 # As an examination's statement, so that a name may be composed of its parts: 直肠中分化腺癌.
                 hits = sorted(self._reader.read(Note("", f"辅助检查：{phrase}")).hits)
-                found += [hit[2] for hit in hits if hit[2] in self._diseases and not hit[3] & (NEGATED | FAMILY)]
+                found += [
+                    self._meant[hit[2]] for hit in hits if hit[2] in self._meant and not hit[3] & (NEGATED | FAMILY)
+                ]
         specific = self._reader.hierarchy.most_specific(set(found))
         return [place for place in dict.fromkeys(found) if place in specific]
 
@@ -110,10 +119,28 @@ class Linker:
         return mapping
 
 
+class LabelLink(NamedTuple):
+    """A row of a mapping table. `disease` is empty if the label is unlinked, and `|` parts those of a compound."""
+
+    label: str
+    disease: str
+    how: str
+    codes: str
+    records: int
+
+
+def links_of_labels(records: Iterable[Record]) -> list[LabelLink]:
+    counts: Counter[tuple[str, str, str]] = Counter()
+    codes: dict[str, set[str]] = defaultdict(set)
+    for record in records:
+        for name in {label.written for label in record.labels}:
+            own = [label for label in record.labels if label.written == name]
+            counts[name, "|".join(dict.fromkeys(filter(None, (label.disease for label in own)))), own[0].how or ""] += 1
+            codes[name].update(own[0].codes)
+    links = [LabelLink(*key, " ".join(sorted(codes[key[0]])), count) for key, count in counts.items()]
+    return sorted(links, key=lambda link: (_LEAST_CERTAIN_FIRST.index(link.how), -link.records, link.label))
+
+
 def unlinked(records: Iterable[Record]) -> list[tuple[str, int]]:
     """Each label that names no disease in the graph, with its number of records, commonest first."""
-    counts: dict[str, int] = defaultdict(int)
-    for record in records:
-        for name in {label.written for label in record.labels if label.disease is None}:
-            counts[name] += 1
-    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+    return [(link.label, link.records) for link in links_of_labels(records) if not link.disease]

@@ -26,12 +26,22 @@ def bootstrap(
     statistic: Callable[[np.ndarray], float], patients: Sequence[Hashable], seed: int = 0, resamples: int = 1000
 ) -> Interval:
     """The percentile interval of a statistic of record indices. Whole patients are drawn, with replacement."""
+    return bootstrap_each(lambda rows: [statistic(rows)], patients, seed, resamples)[0]
+
+
+def bootstrap_each(
+    statistics: Callable[[np.ndarray], Sequence[float]],
+    patients: Sequence[Hashable],
+    seed: int = 0,
+    resamples: int = 1000,
+) -> list[Interval]:
+    """Several statistics at once, from the same draws."""
     numbers: dict[Hashable, int] = {}
     owners = np.array([numbers.setdefault(patient, len(numbers)) for patient in patients])
     everyone, random = np.arange(len(owners)), np.random.default_rng(seed)
     values = []
     for _ in range(resamples):
         drawn = np.bincount(random.integers(len(numbers), size=len(numbers)), minlength=len(numbers))
-        values.append(statistic(np.repeat(everyone, drawn[owners])))
-    low, high = np.nanpercentile(values, [2.5, 97.5])
-    return Interval(float(statistic(everyone)), float(low), float(high))
+        values.append(statistics(np.repeat(everyone, drawn[owners])))
+    lows, highs = np.nanpercentile(values, [2.5, 97.5], axis=0)
+    return [Interval(*map(float, figures)) for figures in zip(statistics(everyone), lows, highs, strict=True)]

@@ -22,6 +22,12 @@ def one_error(truth: np.ndarray, scores: np.ndarray) -> np.ndarray:
     return (first_rank(truth, scores) > 1).astype(float)
 
 
+def precision_at(truth: np.ndarray, scores: np.ndarray, k: int) -> np.ndarray:
+    """The share of the first `k` places that true labels take."""
+    first = np.lexsort((truth, -scores), axis=1)[:, :k]
+    return np.take_along_axis(truth, first, axis=1).sum(axis=1) / k
+
+
 def ranking_loss(truth: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """The share of (true, false) pairs of labels that are in the wrong order."""
     count = truth.shape[1]

@@ -1,0 +1,1 @@
+"""Learning from a hospital's records how far to move the network's weights."""

@@ -1,0 +1,62 @@
+"""Training that checks itself: weights are kept only if they help on patients that they were not fitted to."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dxgraph.inference.noderank.learning.fitting import FitSettings, fit
+from dxgraph.inference.noderank.learning.study import Study
+from dxgraph.inference.noderank.learning.weights import Weight
+from dxgraph.metrics.bootstrap import Interval, bootstrap_each
+from dxgraph.metrics.folds import patient_folds
+from dxgraph.metrics.multilabel import confusion, f1, first_rank
+
+
+@dataclass(frozen=True)
+class Validation:
+    """Cross-validated top-1 under the graph's weights and under learned ones. `gained` says which are kept."""
+
+    records: int
+    patients: int
+    folds: int
+    top1_before: float
+    top1_after: float
+    top1_change: Interval
+    f1_change: Interval
+    mended: int
+    spoiled: int
+    gained: bool
+
+
+def learn(
+    study: Study, rows: np.ndarray, settings: FitSettings, folds: int, seed: int
+) -> tuple[list[Weight], Validation]:
+    """Weights fitted to all of `rows`, or none if cross-validation among them shows no gain."""
+    classes = study.classes
+    patients = [classes.patients[row] for row in rows]
+    before, after = _marks(study, [], rows), np.zeros((len(rows), 4))
+    for training, test in patient_folds(patients, folds, seed, classes.first[rows].tolist()):
+        after[test] = _marks(study, _fit(study, rows[training], settings), rows[test])
+    change = after[:, 0] - before[:, 0]
+    top1_change, f1_change = bootstrap_each(
+        lambda drawn: [change[drawn].mean(), f1(after[drawn, 1:]) - f1(before[drawn, 1:])], patients, seed
+    )
+    mended, spoiled = int((change > 0).sum()), int((change < 0).sum())
+    # The root is the standard deviation that the difference would have if each change were the toss of a coin.
+    gained = mended - spoiled > (mended + spoiled) ** 0.5 and f1_change.high >= 0
+    top1 = float(before[:, 0].mean()), float(after[:, 0].mean())
+    validation = Validation(
+        len(rows), len(set(patients)), folds, *top1, top1_change, f1_change, mended, spoiled, gained
+    )
+    return _fit(study, rows, settings) if gained else [], validation
+
+
+def _fit(study: Study, rows: np.ndarray, settings: FitSettings) -> list[Weight]:
+    return fit(study.reweighter, [study.examples[row] for row in rows], settings)
+
+
+def _marks(study: Study, weights: list[Weight], rows: np.ndarray) -> np.ndarray:
+    """For each record: whether its main diagnosis came first, then its `confusion`."""
+    scores, chosen = study.rank(study.with_weights(weights), rows)
+    classes = study.classes
+    return np.column_stack([first_rank(classes.main[rows], scores) == 1, confusion(classes.truth[rows], chosen)])
