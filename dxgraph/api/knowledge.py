@@ -1,7 +1,7 @@
 """Loading, unloading and checking knowledge."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from dxgraph.api.session import using
@@ -25,16 +25,24 @@ def load(
     source: str | None = None,
     dry_run: bool = False,
     reset: bool = False,
+    relations: Mapping[str, str] | None = None,
+    order: str | None = None,
 ) -> list[LoadReport]:
     """Merge files or folders into the graph as one source, named after the first unless `source` names it.
 
     With no files, the bundled knowledge is loaded. Edits made in the graph are kept, unless `reset` forgets them.
+    For TCM triple files, `relations` maps a relation to its meaning, and `order` is hrt or htr.
     """
     paths = [Path(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
     if not paths:
         with using(graph, upgrade=False) as connected:
             return load_bundled(connected, dry_run, reset)
-    facts = read_source(paths, source or paths[0].resolve().stem)
+    from dxgraph.api.tcm_loading import load_tcm
+
+    source = source or paths[0].resolve().stem
+    if report := load_tcm(paths, graph, source, relations, order, dry_run, reset):
+        return [report]
+    facts = read_source(paths, source)
     with using(graph) as connected:
         return [loading.load(connected, facts, dry_run, reset)]
 

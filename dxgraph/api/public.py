@@ -1,34 +1,73 @@
 """The names that `import dxgraph` offers. No module here imports a heavy library until it is called."""
 
+from dxgraph.api.diabetes import (
+    diabetes,
+    evaluate_diabetes,
+    recalibrate_diabetes,
+    score_diabetes,
+    screener,
+    train_diabetes,
+)
 from dxgraph.api.diagnosis import diagnose, diagnoser, extract, extractor
+from dxgraph.api.diagnosis_evaluation import evaluate_diagnosis
+from dxgraph.api.diagnosis_training import train_diagnosis
+from dxgraph.api.embedding import embed, open_embedding
 from dxgraph.api.extractor import evaluate_extractor, train_extractor
 from dxgraph.api.knowledge import check, load, unload
+from dxgraph.api.labelled import label_links, labelled_records
 from dxgraph.api.predicting import predict, predict_to_file, to_frame
 from dxgraph.api.session import connect
+from dxgraph.api.syndrome import differentiator, evaluate_syndrome, syndrome, train_syndrome
 from dxgraph.domain.notes import Note
+from dxgraph.embeddings.settings import EmbeddingSettings
 from dxgraph.errors import DxGraphError, InputError, ModelError, ServerError
+from dxgraph.files.label_columns import LabelOptions
+from dxgraph.inference.diabetes.settings import DiabetesSettings
 from dxgraph.inference.extractor.settings import ExtractorSettings
 from dxgraph.inference.noderank.settings import Settings
+from dxgraph.inference.syndrome.settings import SyndromeSettings
+from dxgraph.labs.checkups import TableOptions
 
 __all__ = [
+    "DiabetesSettings",
     "DxGraphError",
+    "EmbeddingSettings",
     "ExtractorSettings",
     "InputError",
+    "LabelOptions",
     "ModelError",
     "Note",
     "ServerError",
     "Settings",
+    "SyndromeSettings",
+    "TableOptions",
     "check",
     "connect",
+    "diabetes",
     "diagnose",
     "diagnoser",
+    "differentiator",
+    "embed",
+    "evaluate_diabetes",
+    "evaluate_diagnosis",
     "evaluate_extractor",
+    "evaluate_syndrome",
     "extract",
     "extractor",
+    "label_links",
+    "labelled_records",
     "load",
+    "open_embedding",
     "predict",
     "predict_to_file",
+    "recalibrate_diabetes",
+    "score_diabetes",
+    "screener",
+    "syndrome",
     "to_frame",
+    "train_diabetes",
+    "train_diagnosis",
     "train_extractor",
+    "train_syndrome",
     "unload",
 ]

@@ -7,7 +7,7 @@ from typing import Any
 
 import typer
 
-from dxgraph.cli import diagnosis, extractor, knowledge, server
+from dxgraph.cli import diabetes, diagnosis, diagnosis_learning, embedding, extractor, knowledge, server, syndrome
 from dxgraph.errors import DxGraphError
 from dxgraph.graph.driver import hide_data_frames
 
@@ -25,6 +25,7 @@ evaluate = _group("Measure a method on labelled data, beside its baselines.")
 
 app.command()(diagnosis.diagnose)
 app.command()(diagnosis.extract)
+app.command()(diabetes.diabetes)
 
 app.command()(knowledge.load)
 app.command()(knowledge.unload)
@@ -38,6 +39,17 @@ app.command()(server.restore)
 
 train.command("extractor")(extractor.train)
 evaluate.command("extractor")(extractor.evaluate)
+train.command("diabetes")(diabetes.train)
+evaluate.command("diabetes")(diabetes.evaluate)
+
+app.command()(diagnosis_learning.labels)
+train.command("diagnosis")(diagnosis_learning.train)
+evaluate.command("diagnosis")(diagnosis_learning.evaluate)
+
+app.command()(syndrome.syndrome)
+train.command("syndrome")(syndrome.train)
+evaluate.command("syndrome")(syndrome.evaluate)
+app.command()(embedding.embed)
 
 app.add_typer(train, name="train")
 app.add_typer(evaluate, name="evaluate")

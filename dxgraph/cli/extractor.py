@@ -33,7 +33,7 @@ def train(
     from dxgraph.api.extractor import ExtractorSettings, train_extractor
 
     settings = ExtractorSettings(encoder, layers, epochs, learning_rate, validation, seed)
-    trained = train_extractor(data, out, settings, device=device, progress=_progress_lines())
+    trained = train_extractor(data, out, settings, device=device, progress=progress_lines())
     if trained.validation:
         _print(trained.validation)
     else:
@@ -73,7 +73,7 @@ def _print(scores: "SpanScores") -> None:
     typer.echo(f"{scores.passages:,} passages scored. The 95% interval of F1 is {low:.3f} to {high:.3f}.")
 
 
-def _progress_lines() -> Callable[[float, float], None]:
+def progress_lines() -> Callable[[float, float], None]:
     losses: list[float] = []
     started = shown = 0.0
 

@@ -1,7 +1,7 @@
 """`load`, `unload` and `check`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -17,13 +17,20 @@ def load(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, but change nothing.")] = False,
     reset: Annotated[bool, typer.Option("--reset", help="Forget your edits to this source's facts.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask before --reset.")] = False,
+    relation: Annotated[list[str] | None, typer.Option(help="Map a TCM triple's, as 证候=seen_in. Repeatable.")] = None,
+    order: Annotated[Literal["hrt", "htr"] | None, typer.Option(help="Of a triple file's columns.")] = None,
 ) -> None:
     """Merge knowledge into the graph, keeping your edits."""
     from dxgraph.api import knowledge
 
     if reset and not (dry_run or yes):
         typer.confirm("Forget your edits to this knowledge?", abort=True)
-    for report in knowledge.load(files or (), source=source, dry_run=dry_run, reset=reset):
+    if not all("=" in pair for pair in relation or ()):
+        raise typer.BadParameter("--relation takes RELATION=MEANING, as in 证候=seen_in.")
+    relations = {name: meaning.lower() for name, _, meaning in (pair.rpartition("=") for pair in relation or ())}
+    for report in knowledge.load(
+        files or (), source=source, dry_run=dry_run, reset=reset, relations=relations, order=order
+    ):
         _show(report)
 
 

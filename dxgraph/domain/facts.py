@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 Tier = Literal["curated", "reference"]
+Vocabulary = Literal["network", "tcm"]
 Properties = Mapping[str, Any]
 
 
@@ -44,3 +45,4 @@ class Source:
     nodes: list[Node] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
     bundled: bool = False
+    vocabulary: Vocabulary = "network"

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dxgraph.domain.facts import Properties, Tier
+from dxgraph.domain.facts import Properties, Tier, Vocabulary
 
 
 class Concept(NamedTuple):
@@ -36,10 +36,17 @@ class Alias(NamedTuple):
 
 
 class Scope(NamedTuple):
-    """The part of the graph that a predictor reads: nodes of these labels, and these types between them."""
+    """The part of the graph that a predictor reads: nodes of these labels, and these types between them.
+
+    Sources of another vocabulary are left out, and so are those of the reference tier unless `references` is on.
+    Among the `counted` types, an edge with a `count` is never merged with its parallels: counts add up.
+    """
 
     labels: tuple[str, ...]
     types: tuple[str, ...]
+    vocabulary: Vocabulary = "network"
+    references: bool = True
+    counted: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

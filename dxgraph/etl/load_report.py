@@ -19,9 +19,11 @@ class Notice(NamedTuple):
     skipped     a row was not loaded, because the user deleted a node that it needs
     clash       names or values of the source disagree with each other or with another source
     overridden  the user deleted it, and another source supplies it
+    counted     what was made of records or triples
+    undivided   a syndrome's name, or part of it, names no element
     """
 
-    kind: Literal["kept", "conflict", "skipped", "clash", "overridden"]
+    kind: Literal["kept", "conflict", "skipped", "clash", "overridden", "counted", "undivided"]
     subject: str
     message: str
     origin: str = ""

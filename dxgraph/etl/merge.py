@@ -39,7 +39,9 @@ def plan_load(
 
 
 def plan_unload(snapshot: Snapshot, records: Mapping[str, Record], name: str) -> Plan:
-    merge = _Merge(snapshot, records, Source(name, records[name].tier, bundled=records[name].bundled), reset=False)
+    earlier = records[name]
+    empty = Source(name, earlier.tier, bundled=earlier.bundled, vocabulary=earlier.vocabulary)
+    merge = _Merge(snapshot, records, empty, reset=False)
     merge.record.loaded = False
     return merge.plan()
 
@@ -66,6 +68,7 @@ class _Merge:
             self.base,
             tier=source.tier,
             bundled=source.bundled,
+            vocabulary=source.vocabulary,
             nodes={},
             edges={},
             deleted_nodes={} if reset else self.base.deleted_nodes,

@@ -35,10 +35,15 @@ def definition(node: NodeId, claims: Iterable[tuple[Record, Claim]]) -> Definiti
         fields.update(claim.properties)
         suppliers.update(dict.fromkeys(claim.properties, record.name))
     if ranked:
-        # A source that joined the node under an alias or an old name does not rename it.
+        # A source that joined the node under an alias or an old name does not rename it. Nor does TCM.
         record, claim = min(
             ranked,
-            key=lambda by: (by[0].tier == "reference", not by[1].renames, key_of(by[1].name) != node[1]),
+            key=lambda by: (
+                by[0].vocabulary != "network",
+                by[0].tier == "reference",
+                not by[1].renames,
+                key_of(by[1].name) != node[1],
+            ),
         )
         fields["name"], suppliers["name"] = claim.name, record.name
     return Definition(fields, suppliers, [record.name for record, _ in ranked])

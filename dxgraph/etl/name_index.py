@@ -4,31 +4,43 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from dxgraph.domain.characters import key_of
+from dxgraph.domain.facts import Source
 from dxgraph.etl.records import Record
 from dxgraph.graph.identity import NodeId
 from dxgraph.graph.snapshot import Snapshot
 
 
 class NameIndex:
-    """Looks up (label, normalised name). Deleted nodes are found too, so that they can stay deleted."""
+    """Looks up (label, normalised name). Deleted nodes are found too, so that they can stay deleted.
 
-    def __init__(self, snapshot: Snapshot, records: Mapping[str, Record], source: str) -> None:
-        names = {node: name for record in records.values() for node, name in record.deleted_nodes.items()}
-        names |= {node: str(live.fields.get("name", node[1])) for node, live in snapshot.nodes.items()}
+    What only the other vocabulary knows is found by `shared` alone, so that it changes the meaning of no name here.
+    """
+
+    def __init__(self, snapshot: Snapshot, records: Mapping[str, Record], source: Source) -> None:
+        foreign = {name for name, record in records.items() if record.vocabulary != source.vocabulary} - {source.name}
+        self._snapshot, self._foreign = snapshot, foreign
+        own = [record for record in records.values() if record.name not in foreign]
+        names = {node: name for record in own for node, name in record.deleted_nodes.items()}
+        self._foreign_nodes: set[NodeId] = set()
+        for node, live in snapshot.nodes.items():
+            if live.sources and foreign.issuperset(live.sources):
+                self._foreign_nodes.add(node)
+            else:
+                names[node] = str(live.fields.get("name", node[1]))
         self.nodes = set(names)
         self._by_name: dict[NodeId, NodeId] = {}
         for node, name in sorted(names.items()):
             if (named := (node[0], key_of(name))) == node or named not in self._by_name:
                 self._by_name[named] = node
 
-        references = {record.name for record in records.values() if record.tier == "reference"}
+        outside = foreign | {record.name for record in own if record.tier == "reference"}
         self.reference_nodes = {
-            node for node, live in snapshot.nodes.items() if live.sources and references.issuperset(live.sources)
+            node for node, live in snapshot.nodes.items() if live.sources and outside.issuperset(live.sources)
         }
         # The source's own earlier aliases are left out: it may now define one of them as a concept.
         self.aliases: dict[NodeId, set[NodeId]] = defaultdict(set)
         for text, concept, by in snapshot.namings:
-            if by != source and by not in references:
+            if by != source.name and by not in outside:
                 self.aliases[concept[0], key_of(text)].add(concept)
 
     def by_name(self, named: NodeId) -> NodeId | None:
@@ -43,6 +55,13 @@ class NameIndex:
     def by_alias(self, named: NodeId) -> NodeId | None:
         concepts = self.aliases.get(named, ())
         return next(iter(concepts)) if len(concepts) == 1 else None
+
+    def only_of(self, node: NodeId, source: str) -> bool:
+        """Whether no other source of this vocabulary, and no user, defines the node."""
+        return set(self._snapshot.nodes[node].sources) - self._foreign == {source}
+
+    def shared(self, named: NodeId) -> NodeId | None:
+        return named if named in self._foreign_nodes else None
 
     def remembered(self, named: NodeId, keys: Mapping[NodeId, str]) -> NodeId | None:
         return self.by_key((named[0], keys[named])) if named in keys else None

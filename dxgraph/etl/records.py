@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, NamedTuple
 
-from dxgraph.domain.facts import Properties, Tier
+from dxgraph.domain.facts import Properties, Tier, Vocabulary
 from dxgraph.errors import ServerError
 from dxgraph.graph.identity import NodeId
 from dxgraph.graph.snapshot import EdgeId
@@ -40,6 +40,7 @@ class Record:
     deleted_edges: set[EdgeId] = field(default_factory=set)
     renamed: dict[NodeId, str] = field(default_factory=dict)
     joined: dict[NodeId, str] = field(default_factory=dict)
+    vocabulary: Vocabulary = "network"
 
     @property
     def labels(self) -> set[str]:
@@ -60,7 +61,7 @@ def encode(record: Record) -> dict[str, Any]:
     rows["ids"] = list(place)
     # The standard library's JSON, because it keeps an infinite limit of a range.
     packed = zlib.compress(json.dumps(rows, ensure_ascii=False, separators=(",", ":")).encode(), level=3)
-    plain = {name: getattr(record, name) for name in ("name", "tier", "bundled", "version", "loaded")}
+    plain = {name: getattr(record, name) for name in ("name", "tier", "bundled", "version", "loaded", "vocabulary")}
     return plain | {"nodes": len(record.nodes), "edges": len(record.edges), "rows": packed}
 
 

@@ -26,14 +26,14 @@ class Resolved:
         self.joined: dict[NodeId, str] = {}
         self.clashes: list[Notice] = []
         self._source, self._earlier = source, records[source.name]
-        self._index = NameIndex(snapshot, records, source.name)
+        self._index = NameIndex(snapshot, records, source)
         self._defined: dict[NodeId, NodeId] = {}
         self._define_nodes()
         # What this source alone defined, and defines no more, would not be there on a first load either.
         self._dropped = {
             node
             for node, claim in self._earlier.nodes.items()
-            if node not in self.nodes and not claim.leftover and snapshot.nodes[node].sources == (source.name,)
+            if node not in self.nodes and not claim.leftover and self._index.only_of(node, source.name)
         }
         self._link_facts()
 
@@ -52,6 +52,7 @@ class Resolved:
         self._join(waiting, index.by_key)
         self._join(waiting, lambda named: index.remembered(named, earlier.joined))
         self._join(waiting, index.by_alias)
+        self._join(waiting, index.shared)
         taken = index.nodes | self.nodes.keys()
         for named, node in waiting.items():
             if meanings := {*index.aliases.get(named, ()), *filter(None, [index.by_name(named)])}:

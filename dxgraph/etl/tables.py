@@ -2,13 +2,14 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from dxgraph.domain.characters import key_of
 from dxgraph.domain.facts import Fact, Node, Properties, Source
 from dxgraph.errors import InputError, InputWarning
-from dxgraph.etl import lab_tables, network_tables
+from dxgraph.etl import lab_tables, network_tables, tcm_tables
 from dxgraph.etl.load_report import refuse
 from dxgraph.files.rows import Row, read_rows
 
@@ -23,6 +24,10 @@ ADAPTERS: list[tuple[tuple[str, ...], Adapter]] = [
     (("term",), network_tables.term_row),
     (("range_of",), lab_tables.range_row),
     (("indicator",), lab_tables.indicator_row),
+    (("tcm_finding",), tcm_tables.finding_row),
+    (("tcm_term",), tcm_tables.term_row),
+    (("tcm_element",), tcm_tables.element_row),
+    (("tcm_syndrome",), tcm_tables.syndrome_row),
 ]
 _HEADERS = {column for columns, _ in ADAPTERS for column in columns}
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
@@ -32,9 +37,10 @@ _LISTS_THAT_ADD_UP = ("slots", "told_by")
 def read_source(paths: Sequence[Path], name: str, bundled: bool = False) -> Source:
     """Every table in these files and folders, or an error that lists the bad rows."""
     problems: list[str] = []
-    source = gather(read_tables(paths, problems), name, problems, bundled)
+    read = list(read_tables(paths, problems))
+    source = gather(read, name, problems, bundled)
     refuse(problems)
-    return source
+    return replace(source, vocabulary=tcm_tables.vocabulary_of(read))
 
 
 def read_tables(paths: Sequence[Path], problems: list[str]) -> Iterator[Node | Fact]:

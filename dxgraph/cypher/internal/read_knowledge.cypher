@@ -1,7 +1,7 @@
 // One row. Edges with equal properties travel as two lists of integers, which is far quicker than a map for each.
 CALL () {
   MATCH (source:Source)
-  RETURN collect(source {.name, .tier, .bundled}) AS sources
+  RETURN collect(source {.name, .tier, .bundled, .vocabulary}) AS sources
 }
 CALL () {
   MATCH (node:<<labels>>)

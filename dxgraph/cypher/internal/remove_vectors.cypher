@@ -1,0 +1,2 @@
+MATCH (old:<<label>>)
+DETACH DELETE old

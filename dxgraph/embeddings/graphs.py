@@ -1,0 +1,51 @@
+"""The three graphs that can be embedded, and their triples."""
+
+from collections.abc import Iterator
+
+from dxgraph.domain.knowledge import Concept, Edge, Knowledge, Scope
+from dxgraph.domain.tcm import TCM
+from dxgraph.embeddings.triples import Triple
+from dxgraph.labs.ranges import Grade
+
+# Terms, aliases and ranges are how notes are read, and say nothing clinical.
+GRAPHS = {
+    "gastro": Scope(
+        ("Disease", "Examination", "Finding"),
+        (
+            *("CONTRADICTS", "HAS_COMPLICATION", "HAS_DIFFERENTIAL", "INDICATES"),
+            *("IS_A", "NEEDS_CHECK", "REQUIRES", "RESULT_OF"),
+        ),
+    ),
+    "tcm": TCM._replace(
+        labels=("Element", "Finding", "Syndrome", "TcmEntity"),
+        types=("HAS_ELEMENT", "IS_A", "RELATED", "SEEN_IN", "SUGGESTS"),
+    ),
+    "labs": Scope(("Finding", "Indicator", "LabValue"), ("MEASURED_BY", *Grade.__members__)),
+}
+
+
+def entity_of(concept: Concept) -> str:
+    return f"{concept.label}:{concept.name}"
+
+
+def triples_of(knowledge: Knowledge) -> Iterator[Triple]:
+    names = list(map(entity_of, knowledge.concepts))
+    for kind, edges in knowledge.edges.items():
+        for edge in edges:
+            for relation in _relations(kind, edge, knowledge.concepts[edge.end]):
+                yield names[edge.start], relation, names[edge.end]
+
+
+def _relations(kind: str, edge: Edge, end: Concept) -> list[str]:
+    """An edge's properties may make it another relation, or several, or one that speaks against."""
+    properties = edge.properties
+    if kind == "RELATED" and isinstance(relations := properties.get("relations"), list):
+        return list(map(str, relations))
+    if kind == "INDICATES" and properties.get("when") == "absent":
+        return ["INDICATES_when_absent"]
+    if kind != "SUGGESTS":
+        return [kind]
+    if isinstance(weight := properties.get("weight"), int | float) and weight <= 0:
+        return []
+    roles = ("symptom", "complaint") if properties.get("complaints") else ("symptom",)
+    return [f"{role}_{end.properties.get('kind')}" for role in roles]

@@ -1,0 +1,1 @@
+"""TCM syndrome differentiation: from the graph alone, or with KDSD."""

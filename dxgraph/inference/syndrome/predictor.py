@@ -1,0 +1,104 @@
+"""Locations, natures and syndromes for each note, with the findings behind them."""
+
+from typing import Literal, Protocol
+
+import numpy as np
+
+from dxgraph.domain.knowledge import Knowledge
+from dxgraph.domain.notes import Note
+from dxgraph.domain.results import Evidence, Result
+from dxgraph.domain.syndromes import RankedElement, SyndromeFit, Syndromes
+from dxgraph.inference.syndrome.votes import ElementGraph, Votes
+from dxgraph.text.tcm import TcmNote, TcmReader
+
+Method = Literal["blend", "kdsd", "graph"]
+SELECTED = 0.5
+_SYNDROMES, _EVIDENCE = 3, 8
+
+
+class ElementModel(Protocol):
+    fingerprint: str
+
+    def probabilities(self, note: Note, read: TcmNote) -> np.ndarray:
+        """One for each of `ElementGraph.elements`."""
+
+
+def blended(graph_scores: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
+    return (graph_scores + probabilities) / 2
+
+
+class Differentiator:
+    """With a `model`, its probabilities are averaged with the graph's scores, or stand `alone`."""
+
+    result_type: type[Result] = Syndromes
+
+    def __init__(self, knowledge: Knowledge, model: ElementModel | None = None, alone: bool = False, top: int = 5):
+        self._reader, self._concepts = TcmReader(knowledge), knowledge.concepts
+        self._graph = ElementGraph(knowledge, self._reader.hierarchy)
+        self._model, self._alone, self._top = model, alone, top
+        self.knowledge_hash = knowledge.hash
+        self.options: object = [model and model.fingerprint, alone, top]
+
+    def predict(self, notes: list[Note]) -> list[Result]:
+        return [self._result(note) for note in notes]
+
+    def _result(self, note: Note) -> Syndromes:
+        read = self._reader.read(note)
+        if not read.observations:
+            return Syndromes(id=note.id, knowledge=self.knowledge_hash, notice="No TCM finding was read.")
+        votes = self._graph.vote(read.observations)
+        scores = votes.scores
+        if self._model:
+            probabilities = self._model.probabilities(note, read)
+            scores = probabilities if self._alone else blended(scores, probabilities)
+        spans: dict[int, tuple[int, int]] = {}
+        for seen in read.observations:
+            for finding in (seen.finding, *self._reader.hierarchy[seen.finding]):
+                spans.setdefault(finding, (seen.start, seen.end))
+        fits = self._graph.fits(votes.matches, scores)
+        order = np.argsort(-scores, kind="stable")
+        locations, natures = (
+            [self._element(column, scores[column], votes, fits, spans) for column in order[ranked[order]][: self._top]]
+            for ranked in (kind & (scores >= 0.005) for kind in self._graph.kinds)
+        )
+        best = [row for row in np.argsort(-fits, kind="stable")[:_SYNDROMES].tolist() if fits[row] > 0]
+        return Syndromes(
+            id=note.id,
+            knowledge=self.knowledge_hash,
+            locations=locations,
+            natures=natures,
+            syndromes=[self._syndrome(row, fits[row], spans) for row in best],
+            findings=self._names([seen.finding for seen in read.observations]),
+            complaint=self._names([seen.finding for seen in read.observations if seen.in_complaint]),
+            complaint_span=read.complaint,
+        )
+
+    def _element(
+        self, column: int, score: float, votes: Votes, fits: np.ndarray, spans: dict[int, tuple[int, int]]
+    ) -> RankedElement:
+        """Its evidence is the findings that vote for it or, if none does, those of the best syndrome that has it."""
+        weights = {f: w for f, w in zip(votes.findings, votes.weights[:, column].tolist(), strict=True) if w > 0}
+        grade = "suggests"
+        if not weights and (holders := fits * self._graph.members[:, column]).any():
+            weights, grade = dict.fromkeys(self._seen_in(int(holders.argmax()), spans), 1.0), "syndrome"
+        total = sum(weights.values())
+        evidence = [
+            Evidence(
+                self._concepts[finding].name, "present", grade, round(weights[finding] / total, 3), *spans[finding]
+            )
+            for finding in sorted(weights, key=lambda finding: -weights[finding])[:_EVIDENCE]
+        ]
+        name = self._concepts[self._graph.elements[column]].name
+        return RankedElement(name, round(float(score), 4), bool(score >= SELECTED), evidence)
+
+    def _syndrome(self, row: int, fit: float, spans: dict[int, tuple[int, int]]) -> SyndromeFit:
+        place, names = self._graph.syndromes[row], self._graph.names
+        elements = self._names(sorted(names.elements_of[place], key=names.kinds.__getitem__))
+        findings = self._names(self._seen_in(row, spans))
+        return SyndromeFit(self._concepts[place].name, round(float(fit), 4), elements, findings)
+
+    def _seen_in(self, row: int, spans: dict[int, tuple[int, int]]) -> list[int]:
+        return [finding for finding in spans if row in self._graph.seen_in.get(finding, ())]
+
+    def _names(self, places: list[int]) -> list[str]:
+        return [self._concepts[place].name for place in dict.fromkeys(places)]
