@@ -7,7 +7,19 @@ from typing import Any
 
 import typer
 
-from dxgraph.cli import diabetes, diagnosis, diagnosis_learning, embedding, extractor, knowledge, server, syndrome
+from dxgraph.cli import (
+    classifier,
+    diabetes,
+    diagnosis,
+    diagnosis_learning,
+    differential,
+    embedding,
+    extractor,
+    knowledge,
+    offline,
+    server,
+    syndrome,
+)
 from dxgraph.errors import DxGraphError
 from dxgraph.graph.driver import hide_data_frames
 
@@ -36,6 +48,7 @@ app.command()(server.down)
 app.command()(server.status)
 app.command()(server.backup)
 app.command()(server.restore)
+app.command()(offline.offline)
 
 train.command("extractor")(extractor.train)
 evaluate.command("extractor")(extractor.evaluate)
@@ -50,6 +63,14 @@ app.command()(syndrome.syndrome)
 train.command("syndrome")(syndrome.train)
 evaluate.command("syndrome")(syndrome.evaluate)
 app.command()(embedding.embed)
+
+app.command()(differential.differential)
+train.command("differential")(differential.train)
+evaluate.command("differential")(differential.evaluate)
+
+app.command()(classifier.classify)
+train.command("classifier")(classifier.train)
+evaluate.command("classifier")(classifier.evaluate)
 
 app.add_typer(train, name="train")
 app.add_typer(evaluate, name="evaluate")
