@@ -41,6 +41,15 @@ def as_notes(
     return every if isinstance(first, Note) else notes_from(every, id_column, keep, text_columns)
 
 
+def _items(
+    predictor: Predictor, notes: Notes, id_column: str | None, keep: Sequence[str], text_columns: Sequence[str]
+) -> Iterator[Any]:
+    """A predictor whose rows are not notes offers `table()`, which reads them."""
+    if hasattr(predictor, "table"):
+        return iter(predictor.table(notes, id_column, keep))
+    return as_notes(notes, id_column, keep, text_columns)
+
+
 def predict(
     predictor: Predictor,
     notes: Notes,
@@ -55,7 +64,7 @@ def predict(
 
     `notes` is a text, a `Note`, a `Path`, a data frame, or an iterable of texts, mappings or `Note`s.
     """
-    return run(predictor, as_notes(notes, id_column, keep, text_columns), workers, scheduler)
+    return run(predictor, _items(predictor, notes, id_column, keep, text_columns), workers, scheduler)
 
 
 def predict_to_file(
@@ -83,7 +92,7 @@ def predict_to_file(
 
         predictor = for_report(predictor)
         convert = partial(write_html, language=language)
-    items = as_notes(notes, id_column, keep, text_columns)
+    items = _items(predictor, notes, id_column, keep, text_columns)
     return run_to_file(
         predictor,
         _reportable(items, output) if is_report else items,
@@ -110,7 +119,9 @@ def _reportable(notes: Iterator[Note], output: Path) -> Iterator[Note]:
     first = list(islice(notes, MOST_ROWS + 1))
     if len(first) > MOST_ROWS:
         raise InputError(f"{output}: a report holds at most {MOST_ROWS:,} notes. Write .xlsx, .csv or .jsonl instead.")
-    yield from (replace(note, kept={**note.kept, TEXT: note.text}) for note in first)
+    yield from (
+        replace(note, kept={**note.kept, TEXT: note.text}) if isinstance(note, Note) else note for note in first
+    )
 
 
 def to_frame(results: Iterable[Result]) -> "pandas.DataFrame":

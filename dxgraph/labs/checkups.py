@@ -1,0 +1,192 @@
+"""A check-up table as labs export it. It is read twice: once to settle each column's unit, and once for its people."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from dxgraph.domain.patient import parse_age, parse_sex
+from dxgraph.domain.screening import Checkup, ColumnReading, LabValue
+from dxgraph.errors import InputError
+from dxgraph.files.columns import AGES, IDS, SEXES, find, plain
+from dxgraph.files.repeats import reporting_repeats
+from dxgraph.files.rows import Row, read_rows, rows_from
+from dxgraph.labs.headers import Headers, unit_spelling
+from dxgraph.labs.indicators import Indicator
+from dxgraph.labs.lab_columns import LabColumn
+from dxgraph.labs.panel import AGE, FEWEST_INDICATORS, GLUCOSE, HEIGHT, INPUTS, SEX, WEIGHT
+
+# A file's Path, a data frame, one mapping or several.
+Table = os.PathLike[str] | Iterable[Any]
+
+_IDS = (*IDS[:-1], "体检号", "体检编号", "体检流水号", "档案号", "样本号", "条码号", "seqn", IDS[-1])
+_AGES = (*AGES, "ageyears")
+_PANEL = frozenset(INPUTS[:AGE])
+_parse_sex, _parse_age = lru_cache(maxsize=64)(parse_sex), lru_cache(maxsize=1024)(parse_age)
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """`columns` maps a header to its indicator, and `units` a header to its unit. `ignore` lists headers to skip."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    units: Mapping[str, str] = field(default_factory=dict)
+    ignore: Sequence[str] = ()
+
+
+class CheckupTable:
+    """Making one surveys the table, and raises InputError for a column that cannot be trusted."""
+
+    def __init__(
+        self,
+        table: Table,
+        indicators: Mapping[str, Indicator],
+        options: TableOptions | None = None,
+        id_column: str | None = None,
+        keep: Sequence[str] = (),
+    ) -> None:
+        self._indicators, self._names, self._options = indicators, Headers(indicators), options or TableOptions()
+        self._named = [*filter(None, [id_column]), *keep, *self._options.columns, *self._options.units]
+        if isinstance(table, str):
+            raise InputError("A check-up table is a Path, a data frame or mappings, and not a str.")
+        if isinstance(table, os.PathLike):
+            self.source, self._held = os.fspath(table), None
+        else:
+            self.source, self._held = "records", list(rows_from([table] if isinstance(table, Mapping) else table))
+        self._headers = self._all_headers()
+        ignored = {self._key(name) for name in self._options.ignore}
+        keys = [key for key in self._headers if key not in ignored]
+        self._id = self._key(id_column) if id_column else _first(_IDS, keys)
+        self._sex, self._age = _first(SEXES, keys), _first(_AGES, keys)
+        self._kept = {name: self._key(name) for name in keep}
+        self._has_unit_row = False
+        self._labs = self._lab_columns(keys)
+        self.columns = self._survey()
+        used = {self._id, self._sex, self._age, *self._labs, *self._kept.values()}
+        self.unread = [header for key, header in self._headers.items() if key not in used and header]
+
+    def __iter__(self) -> Iterator[Checkup]:
+        rows = islice(self._rows(), self._has_unit_row, None)
+        return reporting_repeats((self._checkup(row, place) for place, row in enumerate(rows, 1)), self.source)
+
+    def _rows(self) -> Iterator[Row]:
+        return iter(self._held) if self._held is not None else read_rows(Path(self.source), self._expects, lenient=True)
+
+    def _expects(self, key: str) -> bool:
+        return bool(plain(key) in (*_IDS, *SEXES, *_AGES) or self._names.read(key) or find(key, self._named))
+
+    def _all_headers(self) -> dict[str, str]:
+        rows = self._rows()
+        head = list(islice(rows, 2))
+        # A grid's rows share one header. Objects may each leave fields out.
+        shared = len(head) == 2 and head[0].headers and head[0].headers is head[1].headers
+        headers = {key: name for row in (head if shared else chain(head, rows)) for key, name in row.headers.items()}
+        if not headers:
+            raise InputError((head[0].error if head else None) or f"{self.source}: there are no rows in it.")
+        return headers
+
+    def _key(self, name: str) -> str:
+        if (key := find(name, list(self._headers))) is None:
+            raise InputError(f"{self.source}: there is no column `{name}`. {self._listing()}")
+        return key
+
+    def _listing(self) -> str:
+        shown = (name if len(name) <= 30 else "…" for name in islice(self._headers.values(), 40))
+        return f"Its columns are: {', '.join(shown)}."
+
+    def _lab_columns(self, keys: Sequence[str]) -> dict[str, LabColumn]:
+        chosen = {self._key(header): self._indicator(name) for header, name in self._options.columns.items()}
+        confirmed = {self._key(header): unit_spelling(unit) or unit for header, unit in self._options.units.items()}
+        headings = {key: found for key in keys if (found := self._names.read(self._headers[key], chosen.get(key)))}
+        # The user's choice of a column displaces another of that name.
+        headings = {k: found for k, found in headings.items() if k in chosen or found.indicator not in chosen.values()}
+        for key in confirmed.keys() - headings.keys():
+            raise InputError(f"{self.source}: `{self._headers[key]}` has a --unit, but is no indicator. Use --column.")
+        first = next(self._rows()).cells
+        if under := {key: unit_spelling(first[key]) for key in headings if first.get(key)}:
+            self._has_unit_row = all(under.values())
+        columns: dict[str, LabColumn] = {}
+        for key, heading in headings.items():
+            header = self._headers[key]
+            if twin := next((c for c in columns.values() if c.name == heading.indicator != GLUCOSE.indicator), None):
+                raise InputError(
+                    f"{self.source}: `{twin.header}` and `{header}` are both {twin.name}. Leave one out with --ignore."
+                )
+            heading = heading._replace(unit=under.get(key) or heading.unit) if self._has_unit_row else heading
+            columns[key] = LabColumn(header, heading, self._indicators[heading.indicator], confirmed.get(key, ""))
+        if not columns:
+            raise InputError(
+                f"{self.source}: no column is a known indicator. A check-up table has a row for each person, and a "
+                f"column for at least {FEWEST_INDICATORS} of {', '.join(INPUTS[:AGE])}. {self._listing()}"
+            )
+        return columns
+
+    def _indicator(self, name: str) -> str:
+        if not (found := self._names.indicator(name)):
+            raise InputError(f"`{name}` is none of the indicators: {', '.join(self._indicators)}.")
+        return found
+
+    def _survey(self) -> list[ColumnReading]:
+        codes = set()
+        for row in self._rows():
+            if not row.error:
+                codes.add(row.cells.get(self._sex or "", "")[:3].removesuffix(".0"))
+                for key, column in self._labs.items():
+                    column.survey(row.cells.get(key, ""))
+        if self._sex and "0" in codes and "2" not in codes:
+            raise InputError(
+                f"{self.source}: `{self._headers[self._sex]}` is coded 0 and 1, which does not say who is male. "
+                "Write 男 and 女, or 1 and 2, or leave it out with --ignore."
+            )
+        readings = []
+        for column in self._labs.values():
+            try:
+                readings.append(column.settle())
+            except ValueError as fault:
+                raise InputError(
+                    f"{self.source}: `{column.header}` {fault}. Correct it, state its unit with "
+                    f'--unit "{column.header}=UNIT", or leave it out with --ignore.'
+                ) from fault
+        people = ((self._age, INPUTS[AGE]), (self._sex, INPUTS[SEX]))
+        return readings + [ColumnReading(self._headers[key], name) for key, name in people if key]
+
+    def _checkup(self, row: Row, place: int) -> Checkup:
+        cells = row.cells
+        identity = cells.get(self._id or "") or str(place)
+        kept = {name: cells.get(key, "") for name, key in self._kept.items()}
+        if row.error:
+            return Checkup(identity, kept=kept, error=row.error)
+        values, flags, warnings = {}, [], []
+        for key, column in self._labs.items():
+            value, warning, flag = column.read(cells.get(key, ""))
+            if value:
+                values[column.name] = value
+            if warning:
+                warnings.append(warning)
+            if flag:
+                flags.append(flag)
+        if "BMI" not in values and HEIGHT.indicator in values and WEIGHT.indicator in values:
+            self._derive_bmi(values, warnings)
+        sex, age = cells.get(self._sex or "", ""), cells.get(self._age or "", "")
+        # A header such as 年龄（月） gives the unit of bare numbers.
+        age += "月" if age.isdigit() and "月" in (self._age or "") else ""
+        person = _parse_sex(sex), _parse_age(age)
+        for name, cell, parsed in ((INPUTS[SEX], sex, person[0]), (INPUTS[AGE], age, person[1])):
+            if cell and parsed is None:
+                warnings.append(f"{name}: {cell[:20]} was not understood, and was left out.")
+        return Checkup(identity, {k: v for k, v in values.items() if k in _PANEL}, *person, flags, warnings, kept)
+
+    def _derive_bmi(self, values: dict[str, LabValue], warnings: list[str]) -> None:
+        height, weight = values[HEIGHT.indicator], values[WEIGHT.indicator]
+        bmi = weight.value / (height.value / 100) ** 2
+        if self._indicators["BMI"].plausible(bmi):
+            values["BMI"] = LabValue(bmi, f"{height.column}, {weight.column}", f"{height.unit}, {weight.unit}")
+        else:
+            warnings.append(f"{height.column} and {weight.column} give an impossible BMI of {bmi:.0f}, left out.")
+
+
+def _first(names: Sequence[str], keys: Sequence[str]) -> str | None:
+    return next((key for name in names if (key := find(name, keys))), None)

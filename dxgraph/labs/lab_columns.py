@@ -1,0 +1,84 @@
+"""One column of results: surveyed whole to settle its unit, and then read cell by cell."""
+
+from array import array
+from collections import defaultdict
+from functools import lru_cache
+from typing import NamedTuple
+
+from dxgraph.domain.screening import ColumnReading, LabValue
+from dxgraph.labs.column_units import ColumnUnits
+from dxgraph.labs.headers import Heading
+from dxgraph.labs.indicators import Indicator
+from dxgraph.labs.panel import ANALYTES, GLUCOSE, HBA1C
+from dxgraph.labs.result_cells import Written, read_result
+
+# WHO's criteria for diabetes. They decide a diagnosis, so a hospital's reference ranges do not move them.
+_FASTING_GLUCOSE, _OTHER_GLUCOSE, _HBA1C = 7.0, 11.1, 6.5
+_ANALYTES = {analyte.indicator: analyte for analyte in ANALYTES}
+
+
+class Reading(NamedTuple):
+    value: LabValue | None = None
+    warning: str | None = None
+    flag: str | None = None
+
+
+class LabColumn:
+    """`confirmed` is a unit that the user gave, which is believed."""
+
+    def __init__(self, header: str, heading: Heading, indicator: Indicator, confirmed: str = "") -> None:
+        self.header, self.name, self._indicator = header, heading.indicator, indicator
+        self._units = ColumnUnits(_ANALYTES[self.name], indicator, heading)
+        self._unit = confirmed or heading.unit
+        self._basis = "option" if confirmed else "header"
+        self._numbers: dict[str, array[float]] = defaultdict(lambda: array("f"))
+        glucose = _FASTING_GLUCOSE if heading.fasting else _OTHER_GLUCOSE
+        self._diabetic = {GLUCOSE.indicator: glucose, HBA1C.indicator: _HBA1C}.get(self.name)
+        self.read = lru_cache(maxsize=1 << 14)(self._read)
+
+    def survey(self, cell: str) -> None:
+        if type(written := read_result(cell)) is Written and 1e-6 < written.number < 1e9:
+            self._numbers[written.unit].append(written.number)
+
+    def settle(self) -> ColumnReading:
+        """After the survey. Raises ValueError if the unit is unknown, doubtful or wrong."""
+        if self._unit and not self._units.conversion(self._unit):
+            raise ValueError(f"is in {self._unit}, which is no known unit of {self.name}")
+        if "" in self._numbers and not self._unit:
+            self._unit, self._basis = self._units.infer(self._numbers[""]), "values"
+        for unit, numbers in self._numbers.items():
+            if self._basis != "option" and self._units.conversion(unit or self._unit):
+                self._units.check(numbers, unit or self._unit)
+        units = dict.fromkeys(unit or self._unit for unit in self._numbers)
+        basis = self._basis if "" in self._numbers else "cells" if units else "empty"
+        self._numbers.clear()
+        return ColumnReading(self.header, self.name, ", ".join(units), basis)
+
+    def _read(self, cell: str) -> Reading:
+        if (written := read_result(cell)) is None:
+            return Reading()
+        if isinstance(written, str):
+            return self._left_out(cell, written)
+        unit = written.unit or self._unit
+        if written.number <= 0 or not unit:
+            return self._left_out(cell, "is impossible")
+        if not (convert := self._units.conversion(unit)):
+            return self._left_out(cell, f"is in no unit of {self.name}")
+        if not self._indicator.plausible(value := convert(written.number)):
+            return self._left_out(cell, f"is impossible in {unit}")
+        warning = None
+        if self._basis != "option" and (stray := self._units.stray(written.number, unit)):
+            doubt = f"is extreme in {unit}, and would be ordinary in {stray[0]}"
+            if stray[1]:
+                return self._left_out(cell, doubt)
+            warning = f"{self.header}: {cell} {doubt}. Check it."
+        return Reading(LabValue(value, self.header, unit), warning, self._flag(value, written))
+
+    def _flag(self, value: float, written: Written) -> str | None:
+        # 126 mg/dL is the American limit, and converts to a shade under 7.0.
+        if self._diabetic is None or written.below or value < self._diabetic - 0.008:
+            return None
+        return f"{self.name} {value:.1f} {self._indicator.unit} ≥ {self._diabetic}"
+
+    def _left_out(self, cell: str, cause: str) -> Reading:
+        return Reading(warning=f"{self.header}: {cell[:20]} {cause}, and was left out.")

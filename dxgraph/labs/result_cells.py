@@ -1,0 +1,40 @@
+"""A result as a lab prints it in a cell: 5.6, <0.5, 5.6↑, 5,6 or 5.6 mmol/L."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from dxgraph.domain.characters import fold
+from dxgraph.labs.headers import unit_spelling
+
+_NOTHING = re.compile(r"[-/\\.*?\s]*|n/?a|#n/a|nan|null|none|nd|无|未[查检做测]|弃检|拒检|缺失?")
+_MARKS = re.compile(r"\(?(?:[↑↓▲▼△▽*!]+|偏?[高低]|正常)\)?|(?<=[\d\s])\(?[hl]{1,2}\)?$|^[hl] ")
+_RESULT = re.compile(r"([<≤>≥]?)=?\s*([-+]?(?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,2})?)\s*(.*)")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(\.\d*)?")
+
+
+class Written(NamedTuple):
+    """A limit stands for its value, and `below` marks one such as <0.5. `unit` is empty if the cell has none."""
+
+    number: float
+    unit: str = ""
+    below: bool = False
+
+
+@lru_cache(maxsize=1 << 16)
+def read_result(cell: str) -> Written | str | None:
+    """None for an empty cell. For one that cannot be read, the cause."""
+    text = fold(cell).strip(" '")
+    if _NOTHING.fullmatch(text):
+        return None
+    if len(text) > 40 or not (match := _RESULT.fullmatch(_MARKS.sub("", text).strip())):
+        return "is not a number"
+    sign, number, rest = match.groups()
+    if (grouped := _THOUSANDS.fullmatch(number)) and not grouped[1]:
+        return "may have a decimal comma or a thousands separator"
+    if (unit := unit_spelling(rest) if rest else "") is None:
+        return "is not a number with a known unit"
+    try:
+        return Written(float(number.replace(",", "" if grouped else ".")), unit, sign in ("<", "≤"))
+    except ValueError:
+        return "is not a number"
