@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, Literal
 
+from dxgraph.api.expert import expert_system
 from dxgraph.api.predicting import Notes, predict
 from dxgraph.api.session import using
 from dxgraph.domain.knowledge import Knowledge
@@ -47,12 +48,14 @@ def diagnose(
     notes: Notes,
     graph: Graph | None = None,
     *,
-    method: Method = "default",
+    method: Method | Literal["expert"] = "default",
     settings: Settings | None = None,
     models: Models = (),
     **options: Any,
 ) -> list[Diagnoses]:
     """Ranked and explained diagnoses for each note. `notes` and `options` are those of `predict`."""
+    if method == "expert":
+        return list(predict(expert_system(diagnoser(graph, settings=settings, models=models)), notes, **options))
     return list(predict(diagnoser(graph, method=method, settings=settings, models=models), notes, **options))
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -14,6 +15,7 @@ _UNREAD_SHOWN = 100
 class Method(StrEnum):
     default = "default"
     paper = "paper"
+    expert = "expert"
 
 
 class Order(StrEnum):
@@ -26,7 +28,10 @@ def diagnose(
     text: shared.Text = None,
     output: shared.Output = None,
     language: shared.Language = "zh",
-    method: Annotated[Method, typer.Option(help="`paper` is NodeRank as published.")] = Method.default,
+    method: Annotated[
+        Method, typer.Option(help="`paper` is NodeRank as published; `expert` scores trees.")
+    ] = Method.default,
+    trees: Annotated[Path | None, typer.Option(help="Your own diagnosis trees, for `--method expert`.")] = None,
     top: Annotated[int, typer.Option(min=1, help="Diagnoses for each note.")] = 10,
     weights: Annotated[str, typer.Option(help="Of an occasional finding, a common one and a result.")] = "1,3,7",
     threshold: Annotated[float | None, typer.Option(min=0, help="The least to select, in standard diseases.")] = None,
@@ -42,7 +47,8 @@ def diagnose(
     """Rank and explain diagnoses for each note."""
     source = shared.chosen_notes(notes, text)
     from dxgraph.api.diagnosis import diagnoser
-    from dxgraph.domain.results import urgency_order
+    from dxgraph.api.expert import expert_system
+    from dxgraph.domain.results import Predictor, urgency_order
     from dxgraph.inference.noderank.settings import Settings
 
     try:
@@ -51,7 +57,15 @@ def diagnose(
         settings = Settings(**chosen, **({} if threshold is None else {"threshold": threshold}))
     except (ValueError, TypeError) as error:
         raise typer.BadParameter(f"--weights takes 1,3,7 and --set takes NAME=NUMBER: {error}") from error
-    predictor = diagnoser(method=method.value, settings=settings, models=model or ())
+    predictor: Predictor
+    if method is Method.expert:
+        predictor = expert_system(diagnoser(settings=Settings(top=top), models=model or ()), trees, threshold)
+    elif trees:
+        raise typer.BadParameter("--trees goes with --method expert.")
+    else:
+        predictor = diagnoser(
+            method="paper" if method is Method.paper else "default", settings=settings, models=model or ()
+        )
     sort_key = urgency_order if sort is Order.urgent else None
     shared.run_predictor(
         predictor, source, output, id_column, keep, text_column, workers, scheduler, sort_key, language

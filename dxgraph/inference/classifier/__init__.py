@@ -1,0 +1,1 @@
+"""Multi-label text classification, with class-discriminative-degree feature selection."""

@@ -1,0 +1,151 @@
+"""A note becomes words, for the models that learn from them: identity and denials struck, then cut by jieba."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from ahocorasick_rs import AhoCorasick, MatchKind
+
+from dxgraph.domain.characters import fold
+from dxgraph.domain.knowledge import Knowledge
+from dxgraph.domain.records import Record
+from dxgraph.errors import InputError
+from dxgraph.files.decoding import read_lines
+from dxgraph.inference.privacy import anonymous_text, shared_terms
+from dxgraph.text.cues import word_lists
+from dxgraph.text.sections import split_sections, without_headings
+from dxgraph.text.vocabulary import wordings
+
+Denials = Literal["scope", "phrase", "keep"]
+
+_PHRASE = re.compile(r"[^,。;!?\n\0]+")
+_RUN = re.compile(r"[\u4e00-\u9fff]{2,}|[a-z]{2,}")
+_CHINESE = re.compile(r"[\u4e00-\u9fff]")
+_CELLS = re.compile(r"[\s,|]+")
+# Nouns, verbs and adjectives, and the set phrases and abbreviations under which jieba files many clinical words.
+_CONTENT_TAGS = frozenset("nvalij")
+_DENIES, _DENIES_BEFORE, _RESUMES, _PLAIN = range(4)
+_CUES = {
+    "not_a_cue": _PLAIN,
+    **dict.fromkeys(("resumes", "turns", "ends_negation"), _RESUMES),
+    **dict.fromkeys(("negates", "negates_touch"), _DENIES),
+    "negates_before": _DENIES_BEFORE,
+    "doubts": _PLAIN,
+}
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """`denials`: strike what a denial covers (scope), its whole phrase, or nothing (keep)."""
+
+    denials: Denials = "scope"
+    content_words_only: bool = True
+
+    def __post_init__(self) -> None:
+        if self.denials not in get_args(Denials):
+            raise InputError(f"`denials` must be scope, phrase or keep, not {self.denials!r}.")
+
+
+class Segmenter:
+    """Terms are matched on characters first, as jieba splits 糖类抗原19-9 whatever its dictionary says."""
+
+    def __init__(self, terms: Iterable[str], preparation: Preparation) -> None:
+        self.terms, self.preparation = sorted(terms), preparation
+        self._find_terms = AhoCorasick(self.terms, MatchKind.LeftmostLongest).find_matches_as_indexes
+        cues = {cue: role for kind, role in _CUES.items() for cue in word_lists("cues.csv").get(kind, ())}
+        # A term may hold a denial that is none: 无痛性黄疸. Beyond that, terms must not hide cues.
+        roles = dict.fromkeys((term for term in self.terms if "无" in term or "未" in term), _PLAIN) | cues
+        self._roles = list(roles.values())
+        self._find_cues = AhoCorasick(list(roles), MatchKind.LeftmostLongest).find_matches_as_indexes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.terms, self.preparation)
+
+    def affirmed(self, text: str, identity: Iterable[str] = ()) -> str:
+        """The folded text without identity, diagnoses, plans, headings and denials."""
+        return self.without_denials(_body(text, identity))
+
+    def without_denials(self, body: str) -> str:
+        if self.preparation.denials == "keep":
+            return body
+        return "\n".join(part for phrase in _PHRASE.findall(body) for part in self._affirmed_parts(phrase))
+
+    def cut(self, affirmed: str) -> list[str]:
+        words: list[str] = []
+        done = 0
+        for index, start, end in (*self._find_terms(affirmed), (None, len(affirmed), 0)):
+            for run in _RUN.findall(affirmed, done, start):
+                words += _cut_run(run, self.preparation.content_words_only)
+            if index is not None:
+                words.append(self.terms[index])
+            done = end
+        return words
+
+    def terms_in(self, text: str) -> set[str]:
+        return {self.terms[index] for index, _, _ in self._find_terms(text)}
+
+    def _affirmed_parts(self, phrase: str) -> Iterator[str]:
+        cues = [(self._roles[index], start, end) for index, start, end in self._find_cues(phrase)]
+        if self.preparation.denials == "phrase" and any(role in (_DENIES, _DENIES_BEFORE) for role, _, _ in cues):
+            return
+        opened: int | None = 0
+        for role, start, end in cues:
+            if role == _DENIES and opened is not None:
+                yield phrase[opened:start]
+                opened = None
+            elif role == _DENIES_BEFORE or (role == _RESUMES and opened is None):
+                opened = end
+        if opened is not None:
+            yield phrase[opened:]
+
+
+def prepare(records: Sequence[Record], terms: Iterable[str], preparation: Preparation) -> tuple[Segmenter, list[str]]:
+    """A segmenter that is safe to save, as it knows only terms seen in several patients; and each affirmed text."""
+    bodies = [_body(record.note.text, record.identity) for record in records]
+    found = map(Segmenter(terms, preparation).terms_in, bodies)
+    segmenter = Segmenter(shared_terms(found, [record.patient for record in records]), preparation)
+    return segmenter, list(map(segmenter.without_denials, bodies))
+
+
+def known_terms(knowledge: Knowledge, word_files: Iterable[Path] = ()) -> set[str]:
+    """The graph's wordings, and every cell with Chinese in the user's lists, so that codes beside names do no harm."""
+    terms = {wording for wording, _, _ in wordings(knowledge)}
+    for path in word_files:
+        cells = {cell.strip('"') for line in read_lines(path) for cell in _CELLS.split(fold(line))}
+        if not (listed := set(filter(_CHINESE.search, cells))):
+            raise InputError(f"{path}: it holds no Chinese word. A word list is text, with a word on each line.")
+        terms |= listed
+    # A short Latin term would be matched inside longer words, which are kept whole anyway.
+    return {term for term in terms if len(term) > 1 and not (term.isascii() and term.isalpha())}
+
+
+def _body(text: str, identity: Iterable[str]) -> str:
+    return without_headings(anonymous_text(text, identity), split_sections(fold(text)))
+
+
+@lru_cache(maxsize=200_000)
+def _cut_run(run: str, content_words_only: bool) -> tuple[str, ...]:
+    if run.isascii():
+        return (run,)
+    tokenizer, function_words = _jieba()
+    return tuple(w for w in tokenizer.cut(run) if len(w) > 1 and not (content_words_only and w in function_words))
+
+
+@cache
+def _jieba() -> tuple[Any, frozenset[str]]:
+    """A tokenizer of our own, and the words that its dictionary tags as neither noun, verb nor adjective.
+
+    Tags are looked up, since jieba's tagger is far slower. A word that it does not know is most often a clinical one.
+    """
+    import jieba
+
+    tokenizer = jieba.Tokenizer()
+    # Its own start-up would write a cache to a folder that all users share, and trust what it finds there.
+    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
+    tokenizer.initialized = True
+    with tokenizer.get_dict_file() as file:
+        entries = map(str.split, file.read().decode().splitlines())
+        return tokenizer, frozenset(word for word, _, tag in entries if tag[0] not in _CONTENT_TAGS)
