@@ -9,8 +9,9 @@ from dxgraph.domain.knowledge import Concept
 from dxgraph.domain.notes import Measurement, Mention, Note
 from dxgraph.domain.results import Extraction, Result
 from dxgraph.text.qualifiers import ADVISED, DOUBTED, FAMILY, NEGATED, OPINION, PAST, status_of
-from dxgraph.text.reader import Reader, ReadNote, Tagged
+from dxgraph.text.reader import Reader, ReadNote
 from dxgraph.text.sections import readable, without_headings
+from dxgraph.text.settling import Tagged
 
 _CLAUSE = re.compile(r"[^,。;!\n\0]+")
 _WORD = re.compile(r"[\u4e00-\u9fff]{2}")

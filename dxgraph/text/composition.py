@@ -53,7 +53,7 @@ class Composer:
         self.patterns: list[Way] = []
         # sign -> a term of the way's next place (the sign again, if it stands alone) -> ways
         self._ways: dict[int, dict[int, list[Way]]] = defaultdict(lambda: defaultdict(list))
-        self._memo: dict[Terms, tuple[int, ...]] = {}
+        self._memo: dict[tuple[Terms, Terms, Terms], tuple[int, ...]] = {}
         for way in ways_of(knowledge):
             if not way.slots[0] <= terms.keys():
                 self.patterns.append(way)
@@ -65,10 +65,11 @@ class Composer:
             if not all(map(sites.isdisjoint, way.slots)):
                 self.located.add(way.whole)
 
-    def compose(self, terms: Terms) -> tuple[int, ...]:
-        """`terms` holds one sign with its ancestors. Each combination of terms is worked out once."""
-        found = self._memo.get(terms)
+    def compose(self, signs: Terms, sites: Terms, qualities: Terms) -> tuple[int, ...]:
+        """`signs` holds one sign with its ancestors and examination. Each combination of terms is worked out once."""
+        found = self._memo.get((signs, sites, qualities))
         if found is None:
+            terms = signs | sites | qualities
             wholes = {
                 way.whole
                 for sign in terms & self._ways.keys()
@@ -78,5 +79,5 @@ class Composer:
             }
             found = self._hierarchy.most_specific(wholes)
             if len(self._memo) < _MEMO_LIMIT:
-                self._memo[terms] = found
+                self._memo[signs, sites, qualities] = found
         return found

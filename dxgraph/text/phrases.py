@@ -92,7 +92,7 @@ class Scan:
         self.quality_flags = self._flags_at(start)
         if self.quality_flags & NEGATED and not self.affirmed:
             self.affirmed = self.qualities
-        self.qualities |= terms
+        self.qualities = self.qualities | terms if self.qualities else terms
         if self.phrase_start < 0:
             self.phrase_start = start
         self.phrase_end = end
@@ -103,8 +103,8 @@ class Scan:
 
     def sign(self, terms: Terms, start: int, end: int) -> None:
         begin = start if self.phrase_start < 0 else self.phrase_start
-        head = Head(begin, end, self._flags_at(begin) | self._flags_at(start), self.cue)
-        head.sign, head.sites = terms | self.exam, self.sites
+        head = Head(begin, end, self.flags | NEGATED if self.negated_until in (begin, start) else self.flags, self.cue)
+        head.sign, head.sites = terms | self.exam if self.exam else terms, self.sites
         name = self.last_name
         if name is not None and start < name.end:
             head.name = name

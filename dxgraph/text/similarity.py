@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 SHORTEST, LONGEST = 5, 12
 # A slip in one of these changes the meaning: side, direction, denial, degree and normality.
-_DECISIVE = frozenset(
+DECISIVE = frozenset(
     "左右上下前后内外高低升降增减大小多少长短快慢急缓强弱阴阳有无未不非正常异好差佳可清粗软硬平进退良恶"
 )
 
@@ -18,7 +18,7 @@ class Similarity:
 
     def __init__(self, names: Mapping[str, int], sites: Iterable[str]) -> None:
         self._names = names
-        self._decisive = _DECISIVE.union(*sites)
+        self._decisive = DECISIVE.union(*sites)
         # One edit leaves the first two or the last two characters as they were, and the length nearly so.
         self._by_start: list[dict[str, list[str]]] = [defaultdict(list) for _ in range(LONGEST + 2)]
         self._by_end: list[dict[str, list[str]]] = [defaultdict(list) for _ in range(LONGEST + 2)]

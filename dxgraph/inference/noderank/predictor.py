@@ -1,12 +1,8 @@
 """Notes in, ranked and explained diagnoses out."""
 
-from collections.abc import Iterator
-from operator import attrgetter
-
-import numpy as np
-
 from dxgraph.domain.notes import Note
-from dxgraph.domain.results import Alarm, Diagnoses, Diagnosis, Evidence, Opinion, Question, Result, Urgent
+from dxgraph.domain.results import Alarm, Diagnoses, Opinion, Question, Result, Urgent
+from dxgraph.inference.noderank.explanation import Explainer
 from dxgraph.inference.noderank.network import Network
 from dxgraph.inference.noderank.observations import Observations, Observer
 from dxgraph.inference.noderank.questions import Questions
@@ -18,7 +14,6 @@ from dxgraph.text.reader import ReadNote
 NO_FINDINGS = "The note has no finding that points to a disease in the graph."
 POORLY_EXPLAINED = "The graph explains this note poorly, so nothing is selected. It may belong to another specialty."
 _LEADING = 3
-_BY_SHARE = attrgetter("share")
 
 
 class Diagnoser:
@@ -28,11 +23,12 @@ class Diagnoser:
         self.reading, self.network, self._with_mentions = reading, network, with_mentions
         knowledge = reading.reader.knowledge
         self.knowledge_hash = knowledge.hash
-        self.options: object = [reading.options, network.settings, with_mentions]
+        self.options: object = [reading.options, network.settings, network.model, with_mentions]
         self._concepts = knowledge.concepts
         self.observer = Observer(reading.reader, network.diseases)
         self.scorer = Scorer(network, self.observer)
         self.selector = Selector(network)
+        self._explainer = Explainer(knowledge, network)
         self.questions = Questions(knowledge, network)
         self._alarms = {place for place, concept in enumerate(self._concepts) if concept.properties.get("alarm")}
 
@@ -40,14 +36,14 @@ class Diagnoser:
         return Diagnoser(self.reading, self.network, with_mentions=True)
 
     def predict(self, notes: list[Note]) -> list[Result]:
-        return [self._diagnose(note, read) for note, read in zip(notes, self.reading.read(notes), strict=True)]
+        return [self.diagnose(note, read) for note, read in zip(notes, self.reading.read(notes), strict=True)]
 
     def assess(self, read: ReadNote) -> tuple[Observations, Scored]:
         has_complaint = any(kind == "complaint" and end - body > 2 for kind, _, body, end in read.sections)
         observations = self.observer.observe(read.hits, has_complaint)
         return observations, self.scorer.score(observations, read.sex, read.age)
 
-    def _diagnose(self, note: Note, read: ReadNote) -> Diagnoses:
+    def diagnose(self, note: Note, read: ReadNote) -> Diagnoses:
         observations, scored = self.assess(read)
         diseases, selector = self.network.diseases, self.selector
         order = selector.rank(scored, observations)
@@ -57,7 +53,7 @@ class Diagnoser:
             id=note.id,
             knowledge=self.knowledge_hash,
             kept=note.kept,
-            diagnoses=list(self._explain(shown, selected, scored, observations)),
+            diagnoses=self._explainer.explain(shown, selected, scored, observations),
             urgent=[
                 Urgent(diseases.names[number], diseases.codes[number]) for number in selector.urgent(order, scored)
             ],
@@ -69,41 +65,6 @@ class Diagnoser:
             warnings=[f"{note.text[r.start : r.end]}: {r.problem}" for r in read.readings if r.problem],
             mentions=mentions_of(note.text, read, self._concepts) if self._with_mentions else [],
         )
-
-    def _explain(
-        self, shown: list[int], selected: set[int], scored: Scored, observations: Observations
-    ) -> Iterator[Diagnosis]:
-        network, diseases, settings = self.network, self.network.diseases, self.network.settings
-        evidence: dict[int, tuple[list[Evidence], list[Evidence]]] = {number: ([], []) for number in shown}
-        is_shown = np.zeros(len(diseases), dtype=bool)
-        is_shown[shown] = True
-        wanted = np.flatnonzero(is_shown[network.targets[scored.links]] & ~network.meets[scored.links])
-        links = scored.links[wanted]
-        targets, penalties = network.targets[links], network.penalties[links]
-        shares = np.where(penalties > 0, -np.expm1(-penalties), scored.votes[wanted] / scored.support[targets])
-        observed = [
-            (self._concepts[place].name, basis, *((start, end) if end > start else (None, None)))
-            for (place, basis), (start, end) in observations.seen.items()
-        ]
-        all_links = network.links
-        columns = (links, targets, scored.owners[wanted], shares.round(3), penalties > 0)
-        for index, target, owner, share, is_against in zip(*(column.tolist() for column in columns), strict=True):
-            name, basis, start, end = observed[owner]
-            evidence[target][is_against].append(Evidence(name, basis, all_links[index].grade, share, start, end))
-
-        for number in shown:
-            supporting, against = evidence[number]
-            if (spread := 1 - scored.direct[number] / scored.support[number]) >= 0.0005:
-                arriving = np.where(network.spread_to == number, scored.direct[network.spread_from] * network.spread, 0)
-                cause = diseases.names[network.spread_from[arriving.argmax()]]
-                supporting.append(Evidence(cause, "cause", "complication", round(float(spread), 3)))
-            supporting.sort(key=_BY_SHARE, reverse=True)
-            against.sort(key=_BY_SHARE, reverse=True)
-            score = float(scored.scores[number])
-            if settings.as_published:
-                score = round((1 - settings.damping) * (1 + settings.damping * score), 6)
-            name, code, urgency = diseases.names[number], diseases.codes[number], diseases.urgencies[number]
-            yield Diagnosis(name, code, score, number in selected, urgency, supporting, against)
 
     def _alarms_in(self, observations: Observations) -> list[Alarm]:
         hierarchy, alarms = self.network.hierarchy, self._alarms

@@ -90,7 +90,7 @@ class Scorer:
     def _overlap_factors(
         self, observations: Observations, links: np.ndarray, owners: np.ndarray, targets: np.ndarray, votes: np.ndarray
     ) -> np.ndarray:
-        """Findings read from the same words, like a note's patterns, repeat each other: only the strongest counts fully."""
+        """Findings read from the same words repeat each other, as patterns do: only the strongest counts fully."""
         groups: dict[int, int] = {}
         group_of = [
             groups.setdefault(-1 if place in self._patterns else end, len(groups))
