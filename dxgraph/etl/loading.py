@@ -10,6 +10,7 @@ from dxgraph.etl.load_report import LoadReport
 from dxgraph.etl.merge import Plan, plan_load, plan_unload
 from dxgraph.etl.records import Record, decode, encode
 from dxgraph.etl.validation import validated
+from dxgraph.graph.bulk import collector_paused
 from dxgraph.graph.connection import Graph, Reader, Transaction
 from dxgraph.graph.isolation import exclusive, read_whole
 from dxgraph.graph.queries import query
@@ -19,6 +20,7 @@ from dxgraph.graph.sources import BUNDLED_PREFIX, list_sources
 from dxgraph.graph.writer import write_changes
 
 
+@collector_paused()
 def load(graph: Graph, source: Source, dry_run: bool = False, reset: bool = False, version: str = "") -> LoadReport:
     """Merge a source into the graph, keeping the user's edits unless `reset` forgets those to this source's facts.
 
@@ -51,6 +53,7 @@ def rehearse(graph: Graph, sources: Sequence[Source], reset: bool = False) -> li
     return reports
 
 
+@collector_paused()
 def unload(graph: Graph, name: str) -> LoadReport:
     """Remove a source's unedited facts, and those of its nodes that nothing else touches."""
     check_schema(graph)

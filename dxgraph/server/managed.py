@@ -72,7 +72,9 @@ class ManagedServer:
         return None
 
     def is_ready(self) -> bool:
-        return self.state.ready and self.password_file.exists() and self.process() is not None
+        # Nobody may use the database of an unfinished restore: the next start puts the old one back.
+        settled = self.password_file.exists() and not self.data_before_restore.exists()
+        return settled and self.state.ready and self.process() is not None
 
     def start(self) -> settings.Address:
         """Start the server unless it runs, and return its address once GDS answers."""

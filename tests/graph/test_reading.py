@@ -21,8 +21,8 @@ def graded(name, grade, count=1, **options):
 
 def test_nodes_made_in_browser_need_only_a_name(empty_graph):
     empty_graph.write(
-        "CREATE (:Finding {name: 'Ｍurphy 征'})-[:INDICATES {grade: 'exam'}]->(d:Disease {name: '胆囊炎', icd10: 'K81'}),"
-        "(:Alias {name: '胆炎'})-[:NAMES]->(d)"
+        "CREATE (:Finding {name: 'Ｍurphy 征'})-[:INDICATES {grade: 'exam'}]->"
+        "(d:Disease {name: '胆囊炎', icd10: 'K81'}), (:Alias {name: '胆炎'})-[:NAMES]->(d)"
     )
     knowledge = read_knowledge(empty_graph, SCOPE)
     assert knowledge.concepts == (

@@ -106,6 +106,9 @@ def test_a_restore_brings_back_the_backup_and_a_failed_one_loses_nothing(server,
 
 def test_a_killed_restore_is_undone_and_a_lost_password_replaced(server, empty_graph):
     add(server, "腹痛")
+    server.data_before_restore.mkdir()
+    assert not server.is_ready()
+    server.data_before_restore.rmdir()
     server.stop()
     server.data.rename(server.data_before_restore)
     server.data.mkdir()
