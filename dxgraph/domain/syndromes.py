@@ -1,5 +1,7 @@
 """What `syndrome` returns."""
 
+# ruff: noqa: RUF012  (a Struct copies its empty defaults)
+
 from msgspec import Struct
 
 from dxgraph.domain.results import Evidence, Result

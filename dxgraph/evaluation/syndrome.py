@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 Records = Sequence[TcmRecord]
 BERT = "BERT alone"
 # A narrative tells of a person; a symptom list does not.
-_NARRATIVE = re.compile(r"患者|患儿|病人|我|[\d一二三四五六七八九十余]岁|[男女][,性孩]|就诊|现病史")
+_NARRATIVE = re.compile(r"患者|患儿|病人|我|[\d一二三四五六七八九十余]岁|[男女][,性孩]|就诊")
 
 
 def compare(

@@ -41,8 +41,8 @@ def fit(
     steps = [batch for _ in range(settings.epochs) for batch in bucketed(lengths, settings.batch_characters, shuffle)]
     schedule = get_linear_schedule_with_warmup(optimizer, len(steps) // 15, len(steps))
     usual_size = len(examples) * settings.epochs / len(steps)
-    for module, _ in rates:
-        module.train()
+    # The encoder's dropout stays off: on a processor, drawing its masks takes a large part of each step.
+    head.train()
     for step, rows in enumerate(steps, 1):
         with fast_precision(device):
             logits = forward(rows)
@@ -53,8 +53,7 @@ def fit(
         schedule.step()
         if progress:
             progress(step / len(steps), summed.item() / len(rows))
-    for module, _ in rates:
-        module.eval()
+    head.eval()
 
 
 def probabilities(forward: Forward, examples: Sequence[Example], device: torch.device) -> np.ndarray:

@@ -18,16 +18,16 @@ class SyndromeSettings:
     """
 
     encoder: str = "google-bert/bert-base-chinese"
-    layers: int = 4
+    layers: int = 2
     embedding: str | None = "transe"
-    epochs: int = 3
-    learning_rate: float = 1e-4
+    epochs: int = 2
+    learning_rate: float = 2e-4
     validation: float = 0.05
     seed: int = 0
     length: int = 256
     width: int = 256
     batch_characters: int = 1024
-    frozen_epochs: int = 6
+    frozen_epochs: int = 4
 
     def __post_init__(self) -> None:
         least = {

@@ -48,7 +48,7 @@ def train(
 
     with seeded(settings.seed, device):
         head = KdsdHead(encoder.config.hidden_size, vectors.shape[1], settings.width, len(elements))
-        network = Kdsd(encoder, head).to(device)
+        network = Kdsd(encoder, head).to(device).eval()
         # A third of the weights, few of which a batch touches.
         encoder.get_input_embeddings().requires_grad_(False)
         forward, examples = prepared(training)

@@ -1,0 +1,140 @@
+"""Reading TCM notes and ranking from the bundled tables. Nothing here needs Neo4j."""
+
+import pickle
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dxgraph.domain.notes import Note
+from dxgraph.errors import KnowledgeWarning
+from dxgraph.inference.syndrome.predictor import Differentiator
+from dxgraph.text.syndrome_names import SyndromeNames
+from dxgraph.text.tcm import TcmReader
+from dxgraph.text.vocabulary import wordings
+
+
+@pytest.fixture(scope="module")
+def predictor(tcm):
+    return Differentiator(tcm)
+
+
+def one(predictor, text):
+    return predictor.predict([Note("1", text)])[0]
+
+
+def test_the_bundled_graph_is_whole(tcm):
+    sizes = Counter(concept.label for concept in tcm.concepts)
+    assert sizes["Finding"] >= 600 and sizes["Syndrome"] >= 200
+    elements = set(tcm.labelled("Element"))
+    assert elements == {edge.end for edge in tcm.of("SUGGESTS")} == {edge.end for edge in tcm.of("HAS_ELEMENT")}
+    assert set(tcm.labelled("Syndrome")) == {edge.end for edge in tcm.of("SEEN_IN")}
+    meanings = Counter((tcm.concepts[place].label, text) for text, place, _ in wordings(tcm))
+    assert [text for (label, text), count in meanings.items() if count > 1 and label != "Term"] == []
+
+
+def test_every_finding_is_read_from_its_own_name(tcm):
+    reader = TcmReader(tcm)
+    findings = tcm.labelled("Finding")
+    read = {
+        place: {seen.finding for seen in reader.read(Note("", f.name)).observations} for place, f in findings.items()
+    }
+    assert [findings[place].name for place, found in read.items() if place not in found] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "findings"),
+    [
+        ("舌红苔黄腻，脉滑数", "舌红 苔黄 苔腻 脉滑 脉数"),
+        ("舌质淡红，苔薄白，脉沉细无力", "舌淡红 苔薄 苔白 脉沉 脉细 脉无力"),
+        ("舌淡胖，边有齿痕", "舌淡 舌胖 舌有齿痕"),
+        ("无汗，口不渴，无苔，不欲饮", "无汗 口不渴 无苔 不欲饮"),
+        ("咳嗽，无发热、恶寒，否认胸痛，不咳血", "咳嗽"),
+        ("带下量多，色黄质稠", "带下量多 带下黄臭"),
+        ("脉数，嘱其饮食宜细软", "脉数"),
+        ("头晕。\n家族史：母亲有消渴\n中医诊断：胁痛", "头晕"),
+    ],
+)
+def test_findings(predictor, text, findings):
+    assert sorted(one(predictor, text).findings) == sorted(findings.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("现病史：头晕，耳鸣\n主诉：失眠半年", "失眠半年"),
+        ("平素乏力。主诉咳嗽三天。伴咽痒", "咳嗽三天"),
+        ("李某，女，素有头晕，因腹泻两周就诊。", "腹泻两周"),
+        ("王某，男，60岁，舌红，心悸一月，气短", "心悸一月"),
+    ],
+)
+def test_the_chief_complaint_is_found(predictor, text, complaint):
+    assert text[slice(*one(predictor, text).complaint_span)] == complaint
+
+
+@pytest.mark.parametrize(
+    ("name", "elements", "rest"),
+    [
+        ("湿热阻滞经脉", "湿 热 经络", ""),
+        ("肝肾阴虚", "肝 肾 阴虚", ""),
+        ("气血两虚", "气虚 血虚", ""),
+        ("肝郁脾虚型", "肝 脾 气滞 气虚", ""),
+        ("脾虚肝郁证", "肝 脾 气滞 气虚", ""),
+        ("小肠虚寒", "小肠 阳虚 寒", ""),
+        ("胃热兼蛔扰", "胃 热", "蛔"),
+        ("恢复期", "", "恢复期"),
+    ],
+)
+def test_syndrome_names_decompose(tcm, name, elements, rest):
+    parts = SyndromeNames(tcm).decompose(name)
+    assert ({tcm.concepts[place].name for place in parts.elements}, parts.rest) == (set(elements.split()), rest)
+
+
+@pytest.mark.parametrize(
+    ("text", "location", "nature", "syndrome"),
+    [
+        ("尿频尿急，小便灼热刺痛，尿色黄赤，苔黄腻，脉滑数", "膀胱", "热", "膀胱湿热证"),
+        ("腰膝冷痛，夜尿频多，阳痿，畏寒肢冷，舌淡，脉沉迟", "肾", "阳虚", "肾阳虚证"),
+        ("胸痛如针刺，痛处固定，心悸，舌紫暗，脉涩", "心", "血瘀", "心血瘀阻证"),
+    ],
+)
+def test_rankings_and_their_evidence(predictor, text, location, nature, syndrome):
+    result = one(predictor, text)
+    assert (result.locations[0].name, result.natures[0].name, result.syndromes[0].name) == (location, nature, syndrome)
+    assert result.locations[0].selected
+    for element in result.locations + result.natures:
+        assert element.evidence and all(text[found.start : found.end] for found in element.evidence)
+
+
+def test_a_note_without_findings_ranks_nothing(predictor):
+    result = one(predictor, "今日天气晴朗，无咳嗽")
+    assert (result.locations, result.natures, result.syndromes) == ([], [], [])
+    assert result.notice
+
+
+def test_a_malformed_weight_is_skipped_with_a_warning(tcm):
+    first, *rest = tcm.of("SUGGESTS")
+    edited = replace(tcm, edges={**tcm.edges, "SUGGESTS": [first._replace(properties={"weight": "高"}), *rest]})
+    with pytest.warns(KnowledgeWarning, match=tcm.concepts[first.start].name):
+        assert one(Differentiator(edited), "咳嗽").locations[0].name == "肺"
+
+
+def test_a_worker_gets_the_same_predictor(predictor):
+    assert one(pickle.loads(pickle.dumps(predictor)), "胁胀，脉弦") == one(predictor, "胁胀，脉弦")
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(
+    st.lists(
+        st.sampled_from([*"舌苔脉红黄数细无不，。、\n 因痛胃", "主诉：", "就诊", "咳嗽", "诊断：", "😀"]), max_size=25
+    )
+)
+def test_any_text_gives_ordered_scores_and_spans_within_it(predictor, pieces):
+    text = "".join(pieces)
+    result = one(predictor, text)
+    for ranked in (result.locations, result.natures, result.syndromes):
+        scores = [item.score for item in ranked]
+        assert scores == sorted(scores, reverse=True) and all(0 <= score <= 1 for score in scores)
+    assert all(0 <= e.start < e.end <= len(text) for element in result.natures for e in element.evidence)
