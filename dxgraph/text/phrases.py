@@ -77,7 +77,9 @@ class Scan:
 
     def measurement(self, found: Any, start: int, end: int) -> None:
         self.aside(found, start, end)
-        self.list_first = len(self.heads)
+        # Its own 阴性 is no word on the findings before it, unless it is part of one of them: 甲肝IgM阴性.
+        if self.last_name is None or start >= self.last_name.end:
+            self.list_first = len(self.heads)
 
     def site(self, terms: Terms, start: int, end: int) -> None:
         if self.fresh_sites:
@@ -138,6 +140,7 @@ class Scan:
         if self.phrase:
             self._close_phrase()
         self.flags |= NEGATED
+        self.sentence_flags &= ~PAST
         self.cue, self.cue_end, self.list_first = cue, end, len(self.heads)
 
     def negates_next(self, cue: str, start: int, end: int) -> None:
@@ -223,6 +226,11 @@ class Scan:
 
     def past_before(self, cue: str, _start: int, _end: int) -> None:
         self._mark_back(PAST, cue, self.clause_first)
+        self.closes_past(cue, _start, _end)
+
+    def closes_past(self, _: str, _start: int, _end: int) -> None:
+        """既往有胃病史 and 既往体健 are whole statements: the next clause is about today again."""
+        self.sentence_flags &= ~PAST
 
     def family_before(self, cue: str, _start: int, _end: int) -> None:
         self._mark_back(FAMILY, cue, self.clause_first)

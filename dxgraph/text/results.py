@@ -53,7 +53,11 @@ _SIGNS = (
     r"|(?:\+{1,4}~)?(?:±|\+/?-|[1-4]\+|\+[1-4](?![\d.])|\+{2,4}|\+(?![一-鿿a-z\d])))"
     r"|(?P<cells>满视野|满布|大量|成堆|多数|较多|少量|少许|偶见|未见(?![一-鿿]))"
 )
-RESULT = re.compile(rf"\)?{_GLOSS}{_LINK}(?:\(?1 ?: ?(?P<titre>\d{{1,6}})(?![\d.])|{_SIGNS}|{_NUMERIC}|{_WORDS})")
+# Of 由118降至70g/L, the later value counts.
+_CHANGE = r"(?:[由从自][^,。;\n]{1,14}?[升降增]高?[至到为])?"
+RESULT = re.compile(
+    rf"\)?{_GLOSS}{_CHANGE}{_LINK}(?:\(?1 ?: ?(?P<titre>\d{{1,6}})(?![\d.])|{_SIGNS}|{_NUMERIC}|{_WORDS})"
+)
 SHARED_RESULT = re.compile(
     rf"(?:(?:[、及和与]|[,/](?=[a-z抗]))[^,。;:、及和与/\n()示见伴无未]{{1,12}}?){{1,8}}{_LINK}(?:{_WORDS}|(?P<minus>\(-\))|(?P<pluses>\(\+\)))"
 )

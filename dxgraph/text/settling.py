@@ -49,12 +49,13 @@ class Settler:
                 if name is not None and name.concept is not None:
                     found = self._reconciled(name, head, found)
                 for concept in found:
+                    if concept in diseases:
+                        self._date_if_treated(head, text)
                     hits.append((head.start, head.end, concept, head.flags, head.cue))
             elif type(concept) is int:
                 names.append(head)
-                if concept in diseases and (treated := self._treated(text, head.end)):
-                    head.flags |= YEARS_AGO
-                    head.cue = head.cue or treated[1] or treated[2]
+                if concept in diseases:
+                    self._date_if_treated(head, text)
             elif type(concept) is Tagged:
                 tagged.append(head)
             else:
@@ -70,6 +71,11 @@ class Settler:
         if concept in self._conclusions:
             return start, end, concept, flags | PAST if flags & YEARS_AGO else flags, cue
         return start, end, concept, flags & ~(OPINION | YEARS_AGO), cue
+
+    def _date_if_treated(self, disease: Head, text: str) -> None:
+        if treated := self._treated(text, disease.end):
+            disease.flags |= YEARS_AGO
+            disease.cue = disease.cue or treated[1] or treated[2]
 
     def _added_to(self, earlier: Head, head: Head, found: tuple[int, ...]) -> tuple[int, ...]:
         """What a phrase says beyond the sign that it describes."""
@@ -99,7 +105,7 @@ class Settler:
 
 def _measured(reading: Reading, head: Head) -> list[Hit]:
     """A number speaks for itself; only a result in words (无白细胞升高) can be denied."""
-    flags = head.flags if reading.value is None else head.flags & ~NEGATED
+    flags = head.flags if reading.value is None and reading.present else head.flags & ~NEGATED
     cue = head.cue if flags & ~EXAMINED else ""
     hits = [(head.start, head.end, finding, flags, cue) for finding in reading.present]
     if not flags & NEGATED:

@@ -87,6 +87,12 @@ def _word_steps(terms: dict[str, set[int]], knowledge: Knowledge, hierarchy: Hie
         for cue in cues if kind not in _AFTER_A_DISEASE else ():
             # A cue that also joins phrases or links sites must act before the term that shares its wording.
             steps[cue].insert(0 if kind == "joins" else len(steps[cue]), (getattr(Scan, kind), cue))
+    # The term 5年 would swallow the start of the cue 年前, so 5年前 becomes one word with both meanings.
+    for kind in ("years_ago", "recently"):
+        for cue in (cue for cue in word_lists("cues.csv")[kind] if cue.endswith("前")):
+            for wording in terms:
+                if wording.endswith(cue[0]) and wording + cue[1:] not in terms:
+                    steps[wording + cue[1:]] = [*steps[wording], (getattr(Scan, kind), cue)]
     steps[" "] = [(Scan.space, " ")]
     steps["\n"] = [(Scan.ends_sentence, "\n")]
     return {word: found[0] if len(found) == 1 else (Scan.several, found) for word, found in steps.items()}

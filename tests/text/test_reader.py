@@ -1,4 +1,4 @@
-"""Each case is a sentence, and what must be read in it: +present, -absent, ?possible, <history, ^family, !never present."""
+"""A case is a sentence and what is read in it: +present, -absent, ?possible, <history, ^family, !not present."""
 
 import pytest
 from hypothesis import given, settings
@@ -48,6 +48,9 @@ Murphy征(-) | -墨菲征
 四肢无力 | +乏力
 无尿频、尿急 | -尿频 -尿急
 不发热 | -发热
+否认近期有腹泻 | -腹泻
+腹水征(-) | -腹水
+上腹痛，持续不缓解 | !腹泻 +上腹痛
 否认肝硬化病史 | -肝硬化
 未见肠型及蠕动波 | -肠型
 无畏寒发热 | -发热
@@ -66,6 +69,10 @@ CT：考虑胰腺癌 | ?胰腺癌
 如出现黑便、呕血，及时就诊 | ?黑便 ?呕血
 门诊以“急性阑尾炎，肠梗阻”收入院 | ?急性阑尾炎 ?肠梗阻
 因腹痛收入院 | +腹痛
+既往无肝炎史，黄疸1周 | +黄疸
+胃癌根治术后9天 | <胃癌
+因胃溃疡出血行胃大部切除术 | <胃溃疡
+血红蛋白由140降至78g/L | +贫血
 """
 SECTIONS = """
 主诉：腹痛\\n既往史：胃溃疡\\n家族史：胃癌\\n查体：黄疸 | +腹痛 <胃溃疡 ^胃癌 +黄疸
