@@ -109,7 +109,7 @@ def train_differential(
     count = next((row.topics for row in compared if row.chosen), None) or settings.topics[0]
     model = TopicModel.of(corpus, fit_topics(corpus.counts, count, settings), settings)
     saved = model.save(out, fingerprint_of(records), {"topics": count, "compared": [row._asdict() for row in compared]})
-    diagnoses, unnamed = int(model.profiles.any(axis=1).sum()), len(records) - corpus.main.nnz
+    diagnoses, unnamed = int(model.profiles["main"].any(axis=1).sum()), len(records) - corpus.main.nnz
     return TrainedDifferential(saved, count, compared, len(records), len(corpus.vocabulary), diagnoses, unnamed)
 
 

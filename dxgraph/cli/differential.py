@@ -29,6 +29,9 @@ def differential(
     ] = None,
     method: Annotated[Literal["default", "angle", "cosine"], typer.Option(help="`angle` is the paper's.")] = "default",
     band: Band = "35,65",
+    profiles: Annotated[
+        Literal["all", "main"], typer.Option(help="`main`, the paper's, leaves out records that only list a disease.")
+    ] = "all",
     top: Annotated[int, typer.Option(min=1, help="Differentials for each note.")] = 20,
     model: shared.Models = None,
     id_column: shared.IdColumn = None,
@@ -41,7 +44,7 @@ def differential(
     source = shared.chosen_notes(notes, text)
     from dxgraph.api.differential import DifferentialSettings, differential_ranker
 
-    settings = DifferentialSettings(method, top, _band(band))
+    settings = DifferentialSettings(method, top, _band(band), profiles)
     predictor = differential_ranker(working=working, settings=settings, models=model or ())
     shared.run_predictor(predictor, source, output, id_column, keep, text_column, workers, scheduler, None, language)
 

@@ -24,6 +24,7 @@ class LabValue(Struct, frozen=True, gc=False):
     value: float
     column: str
     unit: str
+    bound: str = ""
 
 
 class Checkup(Struct, frozen=True):
@@ -39,8 +40,8 @@ class Checkup(Struct, frozen=True):
     error: str | None = None
 
 
-class GradedValue(Struct, frozen=True, gc=False):
-    """`value` is in `unit`. It was read from `column`, where it was in `column_unit`."""
+class GradedValue(Struct, frozen=True, gc=False, omit_defaults=True):
+    """`value` is in `unit`, or is a limit if `bound` is < or >. It was read from `column`, where it was in `column_unit`."""
 
     name: str
     value: float
@@ -48,6 +49,10 @@ class GradedValue(Struct, frozen=True, gc=False):
     grade: str | None
     column: str
     column_unit: str
+    bound: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.bound}{self.value:g} {self.unit}"
 
 
 class Effect(Struct, frozen=True, gc=False):

@@ -75,6 +75,8 @@ def cross_validate(
     run((UNTRAINED, 0), Ranker(diagnoser, replace(settings, method="default")), scored)
     if training is None:
         return Offers(records, reads, offered)
+    methods = {method: replace(settings, method=method, profiles="all") for method in METHODS}
+    methods |= {f"{method}, main profiles": replace(methods[method], profiles="main") for method in ("angle", "cosine")}
     for known, test in patient_folds([record.patient for record in records], folds, training.seed):
         tested, rows = {records[row].patient for row in test}, sorted(set(test.tolist()).intersection(scored))
         learned = [*(records[row] for row in known), *(record for record in extra if record.patient not in tested)]
@@ -88,8 +90,8 @@ def cross_validate(
             counts = {0: next(row.topics for row in compared if row.chosen)}
         for shown, count in counts.items():
             model = TopicModel.of(corpus, fit_topics(corpus.counts, count, training), training)
-            for method in METHODS:
-                run((method, shown), Ranker(diagnoser, replace(settings, method=method), model), rows)
+            for name, chosen in methods.items():
+                run((name, shown), Ranker(diagnoser, chosen, model), rows)
     return Offers(records, reads, offered)
 
 

@@ -67,12 +67,15 @@ class ColumnUnits:
             raise ValueError(f"is said to be in {unit}, where its median of {median:.4g} is implausible{hint}")
         self._check_unmixed(numbers, unit)
 
-    def stray(self, number: float, unit: str) -> tuple[str, bool] | None:
-        """The unit in which one extreme number would be ordinary, and whether it is too extreme to be used."""
-        if (own := self._surprise(number, 1, unit)) <= _IMPLAUSIBLE:
+    def stray(self, number: float, unit: str) -> str | None:
+        """The unit in which one extreme number would be ordinary."""
+        if self._surprise(number, 1, unit) <= _IMPLAUSIBLE:
             return None
-        ordinary = (other for other, surprise in self._surprises(number, 1).items() if surprise < _ORDINARY)
-        return next(((other, own > _ABSURD) for other in ordinary), None)
+        return next((other for other, surprise in self._surprises(number, 1).items() if surprise < _ORDINARY), None)
+
+    def absurd(self, value: float) -> bool:
+        """For a converted value, so that a person loses the same values whichever units their table is in."""
+        return self.analyte.surprise(value) > _ABSURD and bool(self.stray(value, self.indicator.unit))
 
     def _check_unmixed(self, numbers: Sequence[float], unit: str) -> None:
         """Two labs' rows in one table. Urea's units overlap, so runs of rows are judged as well as single values."""

@@ -67,16 +67,16 @@ class LabColumn:
         if not self._indicator.plausible(value := convert(written.number)):
             return self._left_out(cell, f"is impossible in {unit}")
         warning = None
-        if self._basis != "option" and (stray := self._units.stray(written.number, unit)):
-            doubt = f"is extreme in {unit}, and would be ordinary in {stray[0]}"
-            if stray[1]:
-                return self._left_out(cell, doubt)
-            warning = f"{self.header}: {cell} {doubt}. Check it."
-        return Reading(LabValue(value, self.header, unit), warning, self._flag(value, written))
+        if self._basis != "option":
+            if self._units.absurd(value):
+                return self._left_out(cell, f"is beyond belief in {unit}")
+            if other := self._units.stray(written.number, unit):
+                warning = f"{self.header}: {cell} is extreme in {unit}, and would be ordinary in {other}. Check it."
+        return Reading(LabValue(value, self.header, unit, written.bound), warning, self._flag(value, written))
 
     def _flag(self, value: float, written: Written) -> str | None:
         # 126 mg/dL is the American limit, and converts to a shade under 7.0.
-        if self._diabetic is None or written.below or value < self._diabetic - 0.008:
+        if self._diabetic is None or written.bound == "<" or value < self._diabetic - 0.008:
             return None
         return f"{self.name} {value:.1f} {self._indicator.unit} ≥ {self._diabetic}"
 

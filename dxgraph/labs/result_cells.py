@@ -10,15 +10,16 @@ from dxgraph.labs.headers import unit_spelling
 _NOTHING = re.compile(r"[-/\\.*?\s]*|n/?a|#n/a|nan|null|none|nd|无|未[查检做测]|弃检|拒检|缺失?")
 _MARKS = re.compile(r"\(?(?:[↑↓▲▼△▽*!]+|偏?[高低]|正常)\)?|(?<=[\d\s])\(?[hl]{1,2}\)?$|^[hl] ")
 _RESULT = re.compile(r"([<≤>≥]?)=?\s*([-+]?(?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,2})?)\s*(.*)")
+_BOUNDS = {"≤": "<", "≥": ">"}
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(\.\d*)?")
 
 
 class Written(NamedTuple):
-    """A limit stands for its value, and `below` marks one such as <0.5. `unit` is empty if the cell has none."""
+    """A limit stands for its value, and has < or > as its `bound`. `unit` is empty if the cell has none."""
 
     number: float
     unit: str = ""
-    below: bool = False
+    bound: str = ""
 
 
 @lru_cache(maxsize=1 << 16)
@@ -35,6 +36,6 @@ def read_result(cell: str) -> Written | str | None:
     if (unit := unit_spelling(rest) if rest else "") is None:
         return "is not a number with a known unit"
     try:
-        return Written(float(number.replace(",", "" if grouped else ".")), unit, sign in ("<", "≤"))
+        return Written(float(number.replace(",", "" if grouped else ".")), unit, _BOUNDS.get(sign, sign))
     except ValueError:
         return "is not a number"

@@ -54,7 +54,7 @@ def _screening_cells(result: Screening) -> dict[str, Cell]:
     values = {found.name: found for found in result.indicators}
     for name in INPUTS[:AGE]:
         found = values.get(name)
-        cells[name] = found and f"{found.value:g} {found.unit}"
+        cells[name] = found and str(found)
         cells[f"{name}_grade"] = found and found.grade
     return cells | {
         "condition": result.condition,
@@ -80,6 +80,6 @@ def _screening_lines(result: Screening) -> Iterator[str]:
             yield f"  {verb} by (points): {', '.join(moved)}"
     grades: dict[str, list[str]] = {}
     for found in sorted(result.indicators, key=lambda found: found.grade == "normal"):
-        grades.setdefault(found.grade or "no range", []).append(f"{found.name} {found.value:g} {found.unit}")
+        grades.setdefault(found.grade or "no range", []).append(f"{found.name} {found}")
     yield from (f"  {grade}: {', '.join(values)}" for grade, values in grades.items())
     yield from (f"Warning: {warning}" for warning in result.warnings)

@@ -32,7 +32,11 @@ TABLES = {
 }
 NAME, PHONE = "欧阳翠花", "13912345678"
 # The graph gives 腹痛 alone to 甲病, and the records to 乙病.
-KINDS = [("腹痛，发热", "甲病"), ("腹痛，盗汗", "乙病"), ("黄疸，皮肤瘙痒，皮肤搔痒感，黑便", "1.丙病 2.乙病 3.高血压")]
+KINDS = [
+    ("腹痛，发热", "甲病"),
+    ("腹痛，盗汗", "乙病"),
+    ("黄疸，皮肤瘙痒，皮肤瘙瘁，皮肤瘙不痒，黑便", "1.丙病 2.乙病 3.高血压"),
+]
 RECORDS = [{"id": str(n), "text": f"{KINDS[n % 3][0]}。床位{n}。", "出院诊断": KINDS[n % 3][1]} for n in range(45)]
 
 
@@ -110,7 +114,7 @@ def test_missing_edges_and_aliases_are_proposed(training):
     proposed = {(p.proposal, p.disease, p.finding, p.wording) for p in training.proposals}
     assert ("edge", "丙病", "黑便", "") in proposed
     assert ("edge", "甲病", "发热", "") not in proposed
-    assert any(p[0] in ("alias", "finding") and p[3] == "皮肤搔痒感" for p in proposed)
+    assert [p for p in proposed if p[0] == "alias"] == [("alias", "", "皮肤瘙痒", "皮肤瘙瘁")]
 
 
 def test_a_model_survives_a_change_to_the_graph(graph, training):

@@ -47,7 +47,7 @@ class MLkNN(ClassifierMixin, BaseEstimator):
             for sign, members in ((1, has), (-1, ~has)):
                 tally = np.bincount(among[members], minlength=k + 1) + self.smoothing
                 odds[label] += sign * np.log((members.sum() + self.smoothing) * tally / tally.sum())
-        self.tables_ = tables | {"odds": odds}
+        self.tables_ = tables | {"odds": odds.round(10)}  # so that equal odds tie exactly
         return self
 
     def decision_function(self, X: Any) -> np.ndarray:

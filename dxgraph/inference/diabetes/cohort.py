@@ -41,7 +41,7 @@ class Label:
             return None
         if self.least is None or not isinstance(written, Written):
             raise ValueError("a number" if self.least is not None else "1 or 0, yes or no, or 是 or 否")
-        return int(written.number >= self.least and not written.below)
+        return int(written.number >= self.least and written.bound != "<")
 
 
 @dataclass(frozen=True)

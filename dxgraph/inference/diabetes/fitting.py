@@ -12,6 +12,7 @@ from dxgraph.inference.diabetes.augmenting import jittered, masked, with_smote
 from dxgraph.inference.diabetes.encoding import Scales
 from dxgraph.inference.diabetes.network import Network
 from dxgraph.inference.diabetes.settings import DiabetesSettings
+from dxgraph.labs.panel import AGE
 
 _WEIGHT_DECAY = 0.05
 _ROWS_AT_ONCE = 2048
@@ -39,13 +40,20 @@ def fit_network(
     if settings.smote:
         people, labels = with_smote(people, labels, settings.seed)
     repeats = math.ceil(_STEPS_AN_EPOCH * settings.batch_size / len(people))
-    people, targets = np.tile(people, (repeats, 1)), torch.tensor(np.tile(labels, repeats), dtype=torch.float32)
+    people, truth = np.tile(people, (repeats, 1)), torch.tensor(np.tile(labels, repeats), dtype=torch.float32)
     network = Network(vectors, settings)
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=_WEIGHT_DECAY, fused=True)
     steps = settings.epochs * math.ceil(len(people) / settings.batch_size)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, settings.learning_rate, steps, pct_start=0.2)
-    for _ in range(settings.epochs):
+    for epoch in range(settings.epochs):
         seen = masked(jittered(people, settings.jitter, random), settings.masking, random)
+        targets = truth
+        if settings.teaching and epoch >= settings.epochs / 4:
+            # The risk given the age is a less noisy target than the label, for a row whose age is masked.
+            ageless = np.isnan(seen[:, AGE]) & ~np.isnan(people[:, AGE])
+            informed = torch.from_numpy(logits_of(network.eval(), scales, people, settings)).sigmoid()
+            targets = truth.lerp(informed, settings.teaching * torch.from_numpy(ageless))
+        network.train()
         parts = [torch.from_numpy(part) for part in scales.encode(seen, settings.magnitudes)]
         for rows in torch.from_numpy(random.permutation(len(people))).split(settings.batch_size):
             logits, _ = network(*(part[rows] for part in parts))

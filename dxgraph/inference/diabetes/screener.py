@@ -20,6 +20,7 @@ from dxgraph.labs.ranges import Grade
 _GRADE_NAMES = {None: None} | {grade: grade.name.lower().replace("_", " ") for grade in Grade}
 # Row 0 hides nothing, and each later row one input.
 _HIDING = np.where(np.eye(len(INPUTS) + 1, len(INPUTS), -1), np.nan, 1.0)
+_PAST = {"": 0.0, "<": -1e-9, ">": 1e-9}
 _SMALLEST_EFFECT = 0.002
 
 
@@ -104,6 +105,6 @@ class Screener:
         for name in INPUTS[:AGE]:
             if found := checkup.values.get(name):
                 indicator, value = self._indicators[name], round(found.value, 2)
-                grade = _GRADE_NAMES[indicator.grade(value, checkup.sex, checkup.age)]
-                graded.append(GradedValue(name, value, indicator.unit, grade, found.column, found.unit))
+                grade = _GRADE_NAMES[indicator.grade(value + _PAST[found.bound], checkup.sex, checkup.age)]
+                graded.append(GradedValue(name, value, indicator.unit, grade, found.column, found.unit, found.bound))
         return graded

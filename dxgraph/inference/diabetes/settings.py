@@ -14,7 +14,8 @@ class DiabetesSettings:
 
     `magnitudes` adds a learned function of each value to its vector, and blends the graph's two nearest values.
     `residual` lets each attention layer add to its input. `masking` is the share of rows that lose columns in an
-    epoch, and `jitter` the relative noise on each value. `validation` is the share of rows that only calibrate.
+    epoch, and `jitter` the relative noise on each value. For a row whose age is masked, `teaching` is how far
+    its target moves from its label to its risk given the age. `validation` is the share of rows that only calibrate.
     """
 
     vectors: Vectors = "transh"
@@ -26,10 +27,11 @@ class DiabetesSettings:
     residual: bool = True
     age_and_sex: bool = True
     smote: bool = False
-    masking: float = 0.6
-    jitter: float = 0.03
+    masking: float = 0.8
+    jitter: float = 0.04
+    teaching: float = 0.9
     dropout: float = 0.1
-    epochs: int = 14
+    epochs: int = 20
     batch_size: int = 256
     learning_rate: float = 0.005
     validation: float = 0.15
@@ -47,7 +49,7 @@ class DiabetesSettings:
     def published(self) -> "DiabetesSettings":
         """The paper's layers, and its Table 5. Masking stays, or a table without a column would be miscalibrated."""
         sizes = replace(self, dimensions=256, filters=100, dropout=0.5, epochs=100, batch_size=32, learning_rate=2e-4)
-        return replace(sizes, magnitudes=False, residual=False, jitter=0.0)
+        return replace(sizes, magnitudes=False, residual=False, jitter=0.0, teaching=0.0)
 
 
 _LIMITS = {
@@ -56,6 +58,7 @@ _LIMITS = {
     "filters": (1, 1024),
     "masking": (0, 1),
     "jitter": (0, 0.5),
+    "teaching": (0, 1),
     "dropout": (0, 0.9),
     "epochs": (1, 10_000),
     "batch_size": (1, 100_000),

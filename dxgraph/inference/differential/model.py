@@ -46,14 +46,14 @@ class _Names:
 
 
 class TopicModel:
-    """Rows go by `classes`. A class that was only ever a differential has an empty profile."""
+    """Rows go by `classes`. `profiles["main"]` is empty for a class that was only ever a differential."""
 
     def __init__(self, names: _Names, arrays: dict[str, Any], settings: TopicSettings, fingerprint: str = "") -> None:
         self._names, self._arrays, self.settings, self.fingerprint = names, arrays, settings, fingerprint
         self.classes, self.topic_words = names.classes, names.topic_words
         self._segmenter = Segmenter(names.terms, settings.preparation)
         self._columns = matrices.numbered(names.vocabulary)
-        self.profiles: np.ndarray = arrays["profiles"]
+        self.profiles: dict[str, np.ndarray] = {"main": arrays["main_profiles"], "all": arrays["all_profiles"]}
         # For each main diagnosis, the share of its records that list each differential.
         self.listed: sparse.csr_array = arrays["listed"]
 
@@ -87,9 +87,11 @@ class TopicModel:
         by_class = corpus.main.T.tocsr()
         # One more than there are, so that a single record's list is not taken for a rule.
         listing = by_class @ (corpus.listed.sum(axis=1) > 0) + 1
+        sums = corpus.counts @ topics.topics_given_word
         arrays = {
             "topics": topics.topics_given_word,
-            "profiles": formulas.summing_to_one(by_class @ corpus.counts @ topics.topics_given_word),
+            "main_profiles": formulas.summing_to_one(by_class @ sums),
+            "all_profiles": formulas.summing_to_one((corpus.main + corpus.listed).T @ sums),
             "idf": idf,
             "centroids": matrices.unit_rows(by_class @ matrices.tf_idf(corpus.counts, idf)),
             "listed": sparse.csr_array((by_class @ corpus.listed) / listing[:, None]),

@@ -95,7 +95,7 @@ class DifferentialRanker:
         model, row = self._ranker.model, self._ranker.rows.get(candidate)
         if model is None or row is None or note is None or not note.any():
             return []
-        profile = model.profiles[row]
+        profile = model.profiles[self._ranker.settings.profiles][row]
         distances, inside = np.hypot(note, profile), formulas.in_band(note, profile, self._ranker.settings.band)
         return [
             TopicPoint(topic + 1, round(float(note[topic]), 4), round(float(profile[topic]), 4), bool(inside[topic]))

@@ -50,7 +50,7 @@ class Ranker:
         self.candidates = self.rivals.candidates + [candidate for candidate in classes if candidate.name not in known]
         self.numbers = numbered(candidate.name for candidate in self.candidates)
         self._of_class = np.array([self.numbers[candidate.name] for candidate in classes], dtype=np.intp)
-        profiled = np.flatnonzero(model.profiles.any(axis=1)).tolist() if model else []
+        profiled = np.flatnonzero(model.profiles[settings.profiles].any(axis=1)).tolist() if model else []
         # The model's row for each candidate that it has a profile of.
         self.rows = {int(self._of_class[row]): row for row in profiled}
         limits = [sex_of(candidate.icd10) for candidate in self.candidates]
@@ -64,12 +64,9 @@ class Ranker:
         topics, likeness = model.read(text) if model else (None, np.zeros(0))
         leading = ranked[0] if ranked else None
         if model and topics is not None and settings.method != "default":
-            fit = formulas.cosines(topics, model.profiles)
-            if settings.method == "angle":
-                fit = formulas.angle_scores(topics, model.profiles, settings.band)
-            reasons = {"topics": self._spread(fit)}
-            offered = self._spread(model.profiles.sum(axis=1) * topics.sum()) > 0
-            leading, explained = None, bool(topics.any())
+            reasons = {"topics": self._topic_fit(topics, model.profiles[settings.profiles])}
+            offered, explained = np.isfinite(reasons["topics"]), bool(topics.any())
+            leading = int(self._topic_fit(topics, model.profiles["main"]).argmax())
         else:
             reasons = self._from_graph(ranked, scored.scores, working)
             if model and topics is not None and likeness.any():
@@ -88,6 +85,14 @@ class Ranker:
         order = self._order(scores, offered, first, working)
         leading = working if working is not None else order[0] if order else None
         return Ranking(order, scores, reasons, leading, explained or working is not None, observations, topics)
+
+    def _topic_fit(self, topics: np.ndarray, profiles: np.ndarray) -> np.ndarray:
+        """The paper's score for each candidate, and -inf where it or the note has no topics."""
+        if self.settings.method == "angle":
+            fit = formulas.angle_scores(topics, profiles, self.settings.band)
+        else:
+            fit = formulas.cosines(topics, profiles)
+        return np.where(self._spread(profiles.sum(axis=1) * topics.sum()) > 0, self._spread(fit), -np.inf)
 
     def _from_graph(self, ranked: list[int], scores: np.ndarray, working: int | None) -> dict[str, np.ndarray]:
         count = len(self.rivals.candidates)
@@ -133,7 +138,7 @@ class Ranker:
         reasons = {name: trust * part for name, part in graph.items()}
         reasons["listed"] = settings.listed * self._spread(leads @ model.listed)
         reasons["topics"] = settings.topics * self._spread(
-            likeness**2 * np.sqrt(formulas.cosines(topics, model.profiles))
+            likeness**2 * np.sqrt(formulas.cosines(topics, model.profiles["main"]))
         )
         return reasons, leading if leading is not None and trust > _DOUBTED else int(self._of_class[nearest[0]])
 

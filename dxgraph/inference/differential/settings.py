@@ -16,6 +16,8 @@ class DifferentialSettings:
     method: Method = "default"
     top: int = 20
     band: tuple[float, float] = (35.0, 65.0)
+    # Whose words make a diagnosis's topic profile: the records that have or list it, or as published only the first.
+    profiles: Literal["all", "main"] = "all"
     # How sharply the note's best diagnoses lead, and how slowly a rival's weight falls with its rank.
     focus: float = 3.0
     patience: float = 3.0
@@ -24,13 +26,15 @@ class DifferentialSettings:
     similar: float = 0.3
     indirect: float = 0.15
     listed: float = 1.5
-    topics: float = 0.2
+    topics: float = 0.1
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:
             raise InputError(f"The method must be one of {', '.join(METHODS)}, not {self.method!r}.")
         if len(self.band) != 2 or not 0 <= self.band[0] < self.band[1] <= 90:
             raise InputError(f"The band is two rising angles from 0 to 90, such as 35,65, not {self.band}.")
+        if self.profiles not in ("all", "main"):
+            raise InputError(f"`profiles` must be all or main, not {self.profiles!r}.")
         if self.top < 1:
             raise InputError("`top` must be positive.")
 

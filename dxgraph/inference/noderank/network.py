@@ -60,7 +60,7 @@ class Network:
         self.spread_from = np.array([diseases.number[place] for place in causes], dtype=np.intp)
         self.spread_to = np.array([diseases.number[place] for place in reached], dtype=np.intp)
         self.spread = np.array(parts, dtype=float)
-        self.spread_grades = ["complication"] * len(parts)
+        self.spread_reasons = [("cause", "complication")] * len(parts)  # (basis, grade) as evidence
         self._by_source: dict[tuple[int, str], list[int]] = defaultdict(list)
         for index, link in enumerate(links):
             self._by_source[link.finding, link.when].append(index)
@@ -121,6 +121,7 @@ class Network:
                 kin += [(ancestor, _NAME_UPWARDS) for ancestor in sorted(self.hierarchy[place])]
             # Scans often turn up a harmless, long-standing disease that is not why the patient came.
             scale = settings.incidental if diseases.chronic[number] and diseases.urgencies[number] == "routine" else 1
+            scale = settings.grave if diseases.urgencies[number] == "soon" else scale
             links += [
                 Link(place, basis, other, basis, weight * part * scale, other != place)
                 for basis, weight in settings.names.items()

@@ -66,6 +66,8 @@ class Observer:
                     if place not in named or _STRENGTH[basis] > _STRENGTH[named[place][0]]:
                         named[place] = (basis, start, end)
         present, held = self._close(seen)
+        for place in [place for place, basis in seen if basis == "history" and (place, "present") in seen]:
+            del seen[place, "history"]
         self._add_patterns(seen, held, present)
         for place, span in denied.items():
             if place not in present:

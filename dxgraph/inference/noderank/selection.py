@@ -9,6 +9,7 @@ from dxgraph.inference.noderank.scoring import Scored
 _CANDIDATES = 30
 _PROMOTED_FROM = 5
 _URGENT_SHOWN = 5
+_TYPICAL = ("hallmark", "exam", "confirms", "stated", "suspected", "named")
 _ESTABLISHED = ("stated", "named", "known")
 
 
@@ -38,7 +39,8 @@ class Selector:
                 # A cause that an examination has only now found stays first, unless its complication cannot wait.
                 today = scored.related[disease] and (basis != "stated" or diseases.urgent[disease])
                 supported = scores[disease] >= settings.promotion * scores[cause]
-                if today and supported and not diseases.nonspecific[disease] and self._follows(disease, cause):
+                specific = today and supported and not diseases.nonspecific[disease]
+                if specific and self._follows(disease, cause) and self._shows_itself(disease, scored):
                     scores[disease] = scores[cause]
                     order.remove(disease)
                     return [disease, *order]
@@ -48,7 +50,9 @@ class Selector:
         settings, scores = self._network.settings, scored.scores
         if settings.as_published:
             return {disease for disease in order if scores[disease] >= settings.threshold}
-        if not order or scores[order[0]] < settings.threshold or not scored.related[order[0]]:
+        # Something must account for the chief complaint, unless the evidence is too strong to be a chance finding.
+        needed = (settings.threshold * (1 if scored.related[disease] else settings.unprompted) for disease in order[:2])
+        if not any(scores[disease] >= least for disease, least in zip(order, needed, strict=False)):
             return set()
         first, selected = order[0], {order[0]}
         for disease in order[1 : settings.top]:
@@ -76,6 +80,14 @@ class Selector:
 
     def are_kin(self, one: int, other: int) -> bool:
         return one == other or one in self._ancestors[other] or other in self._ancestors[one]
+
+    def _shows_itself(self, disease: int, scored: Scored) -> bool:
+        """Whether anything typical of it is there now, beyond its cause and the symptoms that many diseases share."""
+        links = self._network.links
+        own = scored.links[self._network.targets[scored.links] == disease].tolist()
+        return any(
+            link.weight and link.grade in _TYPICAL and link.when != "history" for link in map(links.__getitem__, own)
+        )
 
     def _follows(self, disease: int, cause: int) -> bool:
         complications = self._complications.get(cause, set())

@@ -32,6 +32,7 @@ class Settings:
         default_factory=lambda: {"stated": 4.5, "named": 2.0, "suspected": 2.5, "known": 0.6, "opinion": 0.5}
     )
     incidental: float = 0.5
+    grave: float = 1.25
     # The patient
     complaint: float = 1.5
     unrelated: float = 0.6
@@ -44,6 +45,7 @@ class Settings:
     unmet: float = 1.0
     # The answer
     threshold: float = 1.0
+    unprompted: float = 4.0
     relative: float = 0.9
     promotion: float = 0.65
     urgent: float = 0.5
@@ -83,7 +85,7 @@ class Settings:
             names={"stated": 1.0},
             denials={},
             **dict.fromkeys(("sink", "breadth", "implied", "inherited", "complication", "prior", "relative"), 0.0),
-            **dict.fromkeys(("confirms", "incidental", "complaint", "unrelated", "reference"), 1.0),
+            **dict.fromkeys(("confirms", "incidental", "grave", "complaint", "unrelated", "reference"), 1.0),
             **dict.fromkeys(("pattern", "result", "circumstance", "overlap", "nonspecific"), 1.0),
             against=0.0,
             unmet=0.0,

@@ -6,17 +6,21 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
+from scipy.stats import hypergeom
 
 from dxgraph.domain.network import CIRCUMSTANCE_KINDS, RESULT_KINDS
 from dxgraph.inference.noderank.learning.study import Study
 from dxgraph.inference.privacy import SEVERAL_PATIENTS, anonymous_text
 from dxgraph.inference.reading import unread_phrases
+from dxgraph.text.similarity import DECISIVE
 from dxgraph.text.vocabulary import NAMED_LABELS, wordings
 
 _WORDING = re.compile(r"[\u4e00-\u9fff]{3,12}")
 _LEAD_IN = re.compile(r"^(?:患者|自觉|自诉|出现|伴有|并|伴|有|感)+")
-_DENIED_OR_NORMAL = re.compile(r"[无未否]|正常|[可好佳常]$")
+_DENIED_OR_NORMAL = re.compile(r"[无未否不]|正常|居中|对称|存在|自[动主如]|光滑|等圆|切题|[可好佳常清楚齐软平]$")
 _ALIKE, _LEAST_SHARE, _COMMON_SHARE, _LEAST_LIFT = 70, 0.25, 0.5, 4.0
+# Thousands of pairs are tried, so one that chance gives more often than this is noise.
+_CHANCE = 0.0005
 
 
 class Proposal(NamedTuple):
@@ -52,6 +56,8 @@ class _Contrast(NamedTuple):
         both, others = len(ill & showing), self.everyone - len(ill)
         share, elsewhere = both / len(ill), (len(showing) - both + 0.5) / (others + 1)
         if both < SEVERAL_PATIENTS or share < _LEAST_SHARE or share < _LEAST_LIFT * elsewhere:
+            return None
+        if hypergeom.sf(both - 1, self.everyone, len(ill), len(showing)) > _CHANCE:
             return None
         return both, share, f"in {both} of {len(ill)} patients with it, and {len(showing) - both} of {others} without"
 
@@ -102,10 +108,12 @@ def _wordings(study: Study, contrast: _Contrast) -> Iterator[Proposal]:
     for phrase, patients in showing.items():
         if len(patients) < SEVERAL_PATIENTS:
             continue
-        if best := process.extractOne(phrase, choices, scorer=fuzz.ratio, score_cutoff=_ALIKE):
-            concept = known[best[0]]
+        alike = (text for text, _, _ in process.extract(phrase, choices, scorer=fuzz.ratio, score_cutoff=_ALIKE))
+        # 心律齐 is very like 心律不齐.
+        if best := next((text for text in alike if DECISIVE.isdisjoint(set(text) ^ set(phrase))), None):
+            concept = known[best]
             disease, finding = (concept.name, "") if concept.label == "Disease" else ("", concept.name)
-            yield Proposal("alias", disease, finding, phrase, "", len(patients), f"not read, and like {best[0]}")
+            yield Proposal("alias", disease, finding, phrase, "", len(patients), f"not read, and like {best}")
         else:
             for disease in contrast.having:
                 if typical := contrast.typical(disease, patients):

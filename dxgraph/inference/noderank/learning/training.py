@@ -11,6 +11,9 @@ from dxgraph.metrics.bootstrap import Interval, bootstrap_each
 from dxgraph.metrics.folds import patient_folds
 from dxgraph.metrics.multilabel import confusion, f1, first_rank
 
+# Chance alone exceeds this many standard deviations one time in twenty.
+_ONE_IN_TWENTY = 1.645
+
 
 @dataclass(frozen=True)
 class Validation:
@@ -43,7 +46,7 @@ def learn(
     )
     mended, spoiled = int((change > 0).sum()), int((change < 0).sum())
     # The root is the standard deviation that the difference would have if each change were the toss of a coin.
-    gained = mended - spoiled > (mended + spoiled) ** 0.5 and f1_change.high >= 0
+    gained = mended - spoiled > _ONE_IN_TWENTY * (mended + spoiled) ** 0.5 and f1_change.high >= 0
     top1 = float(before[:, 0].mean()), float(after[:, 0].mean())
     validation = Validation(
         len(rows), len(set(patients)), folds, *top1, top1_change, f1_change, mended, spoiled, gained
