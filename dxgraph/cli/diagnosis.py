@@ -54,7 +54,7 @@ def diagnose(
     try:
         chosen: dict[str, Any] = {name: float(value) for name, value in (pair.split("=") for pair in setting or ())}
         chosen |= {"weights": tuple(map(float, weights.replace("/", ",").replace("，", ",").split(","))), "top": top}
-        settings = Settings(**chosen, **({} if threshold is None else {"threshold": threshold}))
+        settings = Settings(**(chosen if threshold is None else chosen | {"threshold": threshold}))
     except (ValueError, TypeError) as error:
         raise typer.BadParameter(f"--weights takes 1,3,7 and --set takes NAME=NUMBER: {error}") from error
     predictor: Predictor

@@ -21,7 +21,7 @@ class Node(NamedTuple):
 
     label: str
     name: str
-    properties: Properties = {}
+    properties: Properties = {}  # noqa: RUF012  (read-only by its type)
     origin: str = ""
     was: str = ""
 
@@ -32,7 +32,7 @@ class Fact(NamedTuple):
     start: Ref
     type: str
     end: Ref
-    properties: Properties = {}
+    properties: Properties = {}  # noqa: RUF012  (read-only by its type)
     origin: str = ""
 
 

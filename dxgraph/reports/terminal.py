@@ -30,7 +30,8 @@ def result_lines(result: Result) -> Iterable[str]:
 def _extraction_lines(result: Extraction) -> Iterator[str]:
     for mention in result.mentions:
         cue = f"  ({mention.cue})" if mention.cue else ""
-        yield f"{mention.start:>5}-{mention.end:<5} {mention.status:<8} {mention.concept or mention.label}  ← {mention.text}{cue}"
+        span, name = f"{mention.start:>5}-{mention.end:<5}", mention.concept or mention.label
+        yield f"{span} {mention.status:<8} {name}  ← {mention.text}{cue}"
     if not result.mentions:
         yield "No finding was read."
     yield from (f"Warning: {found.text}: {found.problem}" for found in result.measurements if found.problem)

@@ -67,18 +67,8 @@ def _collect_wheels(wheels: Path, platform: Platform, python: str, extras: Seque
         _tool("pip", "wheel", "--no-deps", "--wheel-dir", wheels, *built)
     tags = (f"--platform={tag}" for tag in platform.tags)
     downloaded = (pin for pin in pins if pin not in built)
-    _tool(
-        "pip",
-        "download",
-        "--no-deps",
-        "--only-binary=:all:",
-        "--python-version",
-        python,
-        "-d",
-        wheels,
-        *tags,
-        *downloaded,
-    )
+    options = ("--no-deps", "--only-binary=:all:", "--python-version", python, "--dest", wheels)
+    _tool("pip", "download", *options, *tags, *downloaded)
 
 
 def _origin() -> str:

@@ -8,7 +8,11 @@ import sys
 import venv
 from pathlib import Path
 
-_COPY_JARS = "import shutil, sys; from dxgraph import settings; shutil.copytree(sys.argv[1], settings.cache(), dirs_exist_ok=True)"
+_COPY_JARS = """
+import shutil, sys
+from dxgraph import settings
+shutil.copytree(sys.argv[1], settings.cache(), dirs_exist_ok=True)
+"""
 
 
 def install(here: Path, environment: Path) -> Path:
@@ -18,17 +22,8 @@ def install(here: Path, environment: Path) -> Path:
     venv.create(environment, with_pip=True)
     scripts = environment / ("Scripts" if sys.platform == "win32" else "bin")
     wheels = [wheel.name for wheel in sorted((here / "wheels").glob("*.whl"))]
-    pip = [
-        str(scripts / "python"),
-        "-m",
-        "pip",
-        "--disable-pip-version-check",
-        "install",
-        "-q",
-        "--no-index",
-        "--no-deps",
-    ]
-    subprocess.run([*pip, *wheels], cwd=here / "wheels", check=True)
+    pip = [str(scripts / "python"), "-m", "pip", "--disable-pip-version-check"]
+    subprocess.run([*pip, "install", "-q", "--no-index", "--no-deps", *wheels], cwd=here / "wheels", check=True)
     subprocess.run([scripts / "python", "-c", _COPY_JARS, here / "cache"], check=True)
     return scripts / "dxgraph"
 

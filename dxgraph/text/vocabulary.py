@@ -37,7 +37,8 @@ class Vocabulary:
     """Three layers, so that a name never hides a term, and a crawled name never displaces a curated one."""
 
     def __init__(self, knowledge: Knowledge, hierarchy: Hierarchy) -> None:
-        curated, reference = {}, {}
+        curated: dict[str, int] = {}
+        reference: dict[str, int] = {}
         terms: dict[str, set[int]] = defaultdict(set)
         for wording, place, tier in wordings(knowledge):
             label = knowledge.concepts[place].label

@@ -78,7 +78,8 @@ def test_unread_phrases_are_listed_by_frequency(bundled_graph, tmp_path):
 def test_an_edit_in_cypher_changes_the_next_answer(bundled_graph):
     (before,) = dxgraph.diagnose("星状腹纹", bundled_graph)
     bundled_graph.write(
-        "MATCH (d:Disease {name: '克罗恩病'}) CREATE (:Finding {name: '星状腹纹'})-[:INDICATES {grade: 'hallmark'}]->(d)"
+        "MATCH (d:Disease {name: '克罗恩病'}) "
+        "CREATE (:Finding {name: '星状腹纹'})-[:INDICATES {grade: 'hallmark'}]->(d)"
     )
     (after,) = dxgraph.diagnose("星状腹纹", bundled_graph)
     bundled_graph.write("MATCH (f:Finding {name: '星状腹纹'}) DETACH DELETE f")

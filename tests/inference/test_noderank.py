@@ -22,6 +22,7 @@ from dxgraph.text.reader import Reader
 
 # Nothing but the walk: equal sources, and no derived links.
 WALK = Settings(breadth=0, implied=0, inherited=0, lasting=0, overlap=1, prior=0, complication=0.3, sink=10, top=99)
+DEFAULTS = Settings()
 WEIGHTS = {"occasional": 1, "common": 3, "exam": 7}
 TABLES = {
     "diseases": """disease,icd10,sex,age_max,urgency,course,is_a,complications,prevalence
@@ -67,7 +68,7 @@ TABLES = {
 
 @pytest.fixture(scope="module")
 def build(server, tmp_path_factory):
-    def diagnoser(tables=TABLES, settings=Settings(), edit=lambda knowledge: knowledge):
+    def diagnoser(tables=TABLES, settings=DEFAULTS, edit=lambda knowledge: knowledge):
         folder = tmp_path_factory.mktemp("tables")
         for name, text in tables.items():
             (folder / f"{name}.csv").write_text(text, "utf-8")

@@ -45,7 +45,7 @@ class Explainer:
         return diagnoses
 
     def _evidence(self, shown: list[int], scored: Scored, observations: Observations) -> list[list[Evidence]]:
-        """Two lists for each disease, for and against, strongest first. There are a hundred items, so arrays sort them."""
+        """Two lists for each disease, for and against, strongest first. With a hundred items, arrays sort faster."""
         network = self._network
         ranks = np.full(len(network.diseases), -1)
         ranks[shown] = np.arange(len(shown))
