@@ -110,13 +110,10 @@ class CheckupTable:
             self._has_unit_row = all(under.values())
         columns: dict[str, LabColumn] = {}
         for key, heading in headings.items():
-            header = self._headers[key]
-            if twin := next((c for c in columns.values() if c.name == heading.indicator != GLUCOSE.indicator), None):
-                raise InputError(
-                    f"{self.source}: `{twin.header}` and `{header}` are both {twin.name}. Leave one out with --ignore."
-                )
             heading = heading._replace(unit=under.get(key) or heading.unit) if self._has_unit_row else heading
-            columns[key] = LabColumn(header, heading, self._indicators[heading.indicator], confirmed.get(key, ""))
+            columns[key] = LabColumn(
+                self._headers[key], heading, self._indicators[heading.indicator], confirmed.get(key, "")
+            )
         if not columns:
             raise InputError(
                 f"{self.source}: no column is a known indicator. A check-up table has a row for each person, and a "
@@ -141,6 +138,7 @@ class CheckupTable:
                 f"{self.source}: `{self._headers[self._sex]}` is coded 0 and 1, which does not say who is male. "
                 "Write 男 and 女, or 1 and 2, or leave it out with --ignore."
             )
+        self._labs = self._one_of_each()
         readings = []
         for column in self._labs.values():
             try:
@@ -152,6 +150,21 @@ class CheckupTable:
                 ) from fault
         people = ((self._age, INPUTS[AGE]), (self._sex, INPUTS[SEX]))
         return readings + [ColumnReading(self._headers[key], name) for key, name in people if key]
+
+    def _one_of_each(self) -> dict[str, LabColumn]:
+        """A column with no number gives way to another of its indicator. Glucose may be taken at several times."""
+        filled: dict[str, LabColumn] = {}
+        for column in (column for column in self._labs.values() if column.has_numbers):
+            if (twin := filled.setdefault(column.name, column)) is not column and column.name != GLUCOSE.indicator:
+                raise InputError(
+                    f"{self.source}: `{twin.header}` and `{column.header}` are both {twin.name}. "
+                    "Leave one out with --ignore."
+                )
+        return {
+            key: column
+            for key, column in self._labs.items()
+            if column.has_numbers or not (column.is_urine or column.name in filled)
+        }
 
     def _checkup(self, row: Row, place: int) -> Checkup:
         cells = row.cells

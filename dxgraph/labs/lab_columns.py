@@ -3,6 +3,7 @@
 from array import array
 from collections import defaultdict
 from functools import lru_cache
+from statistics import median
 from typing import NamedTuple
 
 from dxgraph.domain.screening import ColumnReading, LabValue
@@ -10,10 +11,12 @@ from dxgraph.labs.column_units import ColumnUnits
 from dxgraph.labs.headers import Heading
 from dxgraph.labs.indicators import Indicator
 from dxgraph.labs.panel import ANALYTES, GLUCOSE, HBA1C
-from dxgraph.labs.result_cells import Written, read_result
+from dxgraph.labs.result_cells import Written, is_dipstick, read_result
 
 # WHO's criteria for diabetes. They decide a diagnosis, so a hospital's reference ranges do not move them.
 _FASTING_GLUCOSE, _OTHER_GLUCOSE, _HBA1C = 7.0, 11.1, 6.5
+# In mmol/L. Fibrinogen's usual 2 to 4 g/L falls below if it has no unit, and above if it is in mg/dL.
+_UNLIKE_FIBRINOGEN = 4.2, 10.0
 _ANALYTES = {analyte.indicator: analyte for analyte in ANALYTES}
 
 
@@ -34,11 +37,23 @@ class LabColumn:
         self._numbers: dict[str, array[float]] = defaultdict(lambda: array("f"))
         glucose = _FASTING_GLUCOSE if heading.fasting else _OTHER_GLUCOSE
         self._diabetic = {GLUCOSE.indicator: glucose, HBA1C.indicator: _HBA1C}.get(self.name)
+        self._doubtful, self._dipstick = heading.doubtful and not confirmed, False
         self.read = lru_cache(maxsize=1 << 14)(self._read)
 
     def survey(self, cell: str) -> None:
         if type(written := read_result(cell)) is Written and 1e-6 < written.number < 1e9:
             self._numbers[written.unit].append(written.number)
+        elif cell and is_dipstick(cell):
+            self._dipstick = True
+
+    @property
+    def has_numbers(self) -> bool:
+        return bool(self._numbers)
+
+    @property
+    def is_urine(self) -> bool:
+        """A urine panel has its own 葡萄糖 and 胆红素, which read 阴性 or 2+."""
+        return self._dipstick and not self._numbers
 
     def settle(self) -> ColumnReading:
         """After the survey. Raises ValueError if the unit is unknown, doubtful or wrong."""
@@ -47,12 +62,21 @@ class LabColumn:
         if "" in self._numbers and not self._unit:
             self._unit, self._basis = self._units.infer(self._numbers[""]), "values"
         for unit, numbers in self._numbers.items():
+            if self._doubtful:
+                self._rule_out_fibrinogen(median(numbers), unit or self._unit)
             if self._basis != "option" and self._units.conversion(unit or self._unit):
                 self._units.check(numbers, unit or self._unit)
         units = dict.fromkeys(unit or self._unit for unit in self._numbers)
         basis = self._basis if "" in self._numbers else "cells" if units else "empty"
         self._numbers.clear()
         return ColumnReading(self.header, self.name, ", ".join(units), basis)
+
+    def _rule_out_fibrinogen(self, middle: float, unit: str) -> None:
+        if unit == "mmol/L" and self._basis != "values":
+            return
+        convert, (low, high) = self._units.conversion(unit), _UNLIKE_FIBRINOGEN
+        if unit == "g/L" or (convert and not low <= convert(middle) <= high):
+            raise ValueError(f"could be fasting glucose or fibrinogen, with its median of {middle:.4g}")
 
     def _read(self, cell: str) -> Reading:
         if (written := read_result(cell)) is None:

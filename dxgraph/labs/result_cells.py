@@ -7,10 +7,19 @@ from typing import NamedTuple
 from dxgraph.domain.characters import fold
 from dxgraph.labs.headers import unit_spelling
 
-_NOTHING = re.compile(r"[-/\\.*?\s]*|n/?a|#n/a|nan|null|none|nd|无|未[查检做测]|弃检|拒检|缺失?")
-_MARKS = re.compile(r"\(?(?:[↑↓▲▼△▽*!]+|偏?[高低]|正常)\)?|(?<=[\d\s])\(?[hl]{1,2}\)?$|^[hl] ")
-_RESULT = re.compile(r"([<≤>≥]?)=?\s*([-+]?(?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,2})?)\s*(.*)")
-_BOUNDS = {"≤": "<", "≥": ">"}
+_NOTHING = re.compile(
+    r"[-/\\.*?\s]*|n/?a|#n/a|nan|null|none|nd|无|未[查检做测]|未(?:检查|检测|测量)|待查|弃检|拒检|缺失?"
+)
+_MARKS = re.compile(
+    r"\(?(?:[↑↓⬆⬇▲▼△▽*!]+|偏?[高低](?!于)|正常|已?复[查核]|high|low)\)?"
+    r"|(?<=[\d\s])\(?[hl]{1,2}\)?(?= |$)|^[hl] "
+    r"|(?<!^)[(\[][\d.]+ ?[-~]+ ?[\d.]+[)\]]"  # the lab's own range
+)
+_DIPSTICK = re.compile(
+    r"[阴阳]性.*|弱阳性|neg(?:ative)?|pos(?:itive)?|norm(?:al)?|正常|trace|\(?(?:\d?\++|\+-|±|-(?=\)))\)?"
+)
+_RESULT = re.compile(r"([<≤>≥]|[小低大高]于|)=?\s*([-+]?(?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,2})?)\s*(.*)")
+_BOUNDS = {"≤": "<", "≥": ">", "小于": "<", "低于": "<", "大于": ">", "高于": ">"}
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(\.\d*)?")
 
 
@@ -20,6 +29,11 @@ class Written(NamedTuple):
     number: float
     unit: str = ""
     bound: str = ""
+
+
+@lru_cache(maxsize=1 << 10)
+def is_dipstick(cell: str) -> bool:
+    return bool(_DIPSTICK.fullmatch(fold(cell)))
 
 
 @lru_cache(maxsize=1 << 16)

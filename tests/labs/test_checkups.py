@@ -48,6 +48,14 @@ def around(median, count=200, spread=0.25):
         ("height_cm", "身高", "cm"),
         ("Albumin", "白蛋白", ""),
         ("餐后2小时血糖", "血糖", ""),
+        ("肝功能-谷丙转氨酶", "ALT", ""),
+        ("【生化】尿素(尿素酶法)", "尿素", ""),
+        ("白蛋白(免疫比浊法, g/L)", "白蛋白", "g/L"),
+        ("ALT(参考值:男9-50/女7-40)", "ALT", ""),
+        ("Creatinine, Serum (mg%)", "肌酐", "mg/dL"),
+        ("LDL Chol Calc", "低密度脂蛋白", ""),
+        ("空腹静脉血糖(GLU0)", "血糖", ""),
+        ("A1C (DCCT %)", "糖化血红蛋白", "%"),
     ],
 )
 def test_headers_name_their_indicator_and_unit(header, indicator, unit):
@@ -67,6 +75,16 @@ def test_headers_name_their_indicator_and_unit(header, indicator, unit):
         "ALT参考范围",
         "A",
         "糖化白蛋白",
+        "胆红素(直接)",
+        "胆红素(DBIL)",
+        "Cholesterol (non-HDL)",
+        "Creatinine (eGFR)",
+        "体重(标准)",
+        "ALT(上次)",
+        "白蛋白(尿, mg/L)",
+        "尿常规-葡萄糖",
+        "Fbg(g/L)",
+        "FBG(纤维蛋白原)",
     ],
 )
 def test_headers_that_only_resemble_an_indicator_are_not_read(header):
@@ -82,6 +100,9 @@ def test_headers_that_only_resemble_an_indicator_are_not_read(header):
         ("＜0.5", Written(0.5, bound="<")),
         (">=600 mg/dl", Written(600, "mg/dL", ">")),
         ("88(umol/L)↑", Written(88, "μmol/L")),
+        ("5.6 H mmol/L", Written(5.6, "mmol/L")),
+        ("5.6↑ (3.9-5.2)", Written(5.6)),
+        ("低于0.5", Written(0.5, bound="<")),
         ("5,6", Written(5.6)),
         ("1,204.5", Written(1204.5)),
         ("未查", None),
@@ -95,7 +116,7 @@ def test_cells(cell, expected):
 @given(st.text("0123456789.,<>↑eE-+ mg/dL", max_size=12))
 @settings(derandomize=True, max_examples=200, deadline=None)
 def test_any_cell_is_a_possible_value_or_is_reported(cell):
-    (person,) = table_of("肌酐", [cell], units={"肌酐": "μmol/L"})
+    _, person = table_of("肌酐", [80, cell], units={"肌酐": "μmol/L"})
     if person.values:
         assert INDICATORS["肌酐"].plausible(person.values["肌酐"].value)
     else:
@@ -123,6 +144,9 @@ def test_each_unit_is_told_from_the_values_and_never_passes_for_another(analyte)
         ("白蛋白(%)", [60], "no known unit"),
         ("总胆固醇", ["190 mmol/L"] * 3, "looks like mg/dL"),
         ("甘油三酯(mmol/L)", around(1.4) + around(130, 40), "mix units"),
+        ("FBG", around(3), "glucose or fibrinogen"),
+        ("Fbg (mg/dL)", around(300), "glucose or fibrinogen"),
+        ("Fbg", ["1.5 g/L"], "glucose or fibrinogen"),
         ("BUN", around(4.8) + around(14, 60), "mix units"),
         ("尿素(mg/dL)", around(13), "name the column BUN"),
     ],
@@ -164,6 +188,9 @@ def test_an_impossible_value_is_reported_and_left_out(cell):
         ("血糖", "<7.0", False),
         ("随机血糖", "9", False),
         ("餐后2h血糖", "11.1", True),
+        ("血糖(30min)", "9", False),
+        ("FBG", "7.4", True),
+        ("FBG (mmol/L)", "15", True),
         ("HbA1c", "6.5%", True),
         ("HbA1c (mmol/mol)", "48", True),
         ("HbA1c (mmol/mol)", "47", False),
@@ -179,6 +206,15 @@ def test_two_columns_of_one_indicator_are_refused_until_one_is_chosen():
     with pytest.raises(InputError, match="`TG` and `甘油三酯` are both"):
         CheckupTable(rows, INDICATORS)
     assert values_of(CheckupTable(rows, INDICATORS, TableOptions(ignore=["tg"]))) == [{"甘油三酯": 1.5}]
+
+
+def test_a_urine_panel_and_an_empty_twin_are_not_read():
+    names = ("总胆红素", "胆红素", "葡萄糖", "TG", "甘油三酯")
+    rows = [dict(zip(names, (12, strip, strip, "", 1.5), strict=True)) for strip in ("阴性", "2+", "-")]
+    table = CheckupTable(rows, INDICATORS)
+    assert table.unread == ["胆红素", "葡萄糖", "TG"]
+    assert values_of(table) == [{"总胆红素": 12, "甘油三酯": 1.5}] * 3
+    assert not any(person.warnings for person in table)
 
 
 def test_sex_coded_zero_and_one_is_refused():

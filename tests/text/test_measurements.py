@@ -46,6 +46,9 @@ Hb 8.5g/dL | +中重度贫血 !重度贫血
 ALT 45U/L↑ | +ALT升高
 钾 3.6 ↓ mmol/L | +低钾血症
 BE -8mmol/L | +代谢性酸中毒
+FBG 8.2mmol/L | +血糖升高
+Fbg 1.5g/L | !血糖升高 !低血糖
+Fbg 2.5 | !低血糖
 HBV DNA<500IU/ml | -HBV_DNA阳性
 HBV-DNA 3.2E+06 IU/ml | +HBV_DNA阳性
 AFP<400ng/ml | !甲胎蛋白升高
