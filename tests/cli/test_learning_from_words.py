@@ -78,6 +78,17 @@ def test_differentials_with_no_training(bundled_graph):
     assert next(dxgraph.predict(ranker, notes[1:2])).differentials == woman.differentials
 
 
+def test_the_chief_complaint_offers_its_usual_rivals_whatever_leads(bundled_graph):
+    notes = [f"主诉：{complaint}\n辅助检查：超声示肝囊肿。" for complaint in ("上腹痛3小时", "上腹痛3年", "乏力3年")]
+    acute, chronic, vague = (
+        {found.name for found in result.differentials if "complaint" in found.reasons}
+        for result in dxgraph.differential(notes, bundled_graph)
+    )
+    assert "消化性溃疡穿孔" in acute - chronic
+    assert "胃癌" in chronic - acute
+    assert not vague
+
+
 def test_a_working_diagnosis_is_left_out_and_leads(bundled_graph):
     printed = invoke("differential", "--text", "上腹痛1天，呕吐。", "--working", "急性胰腺炎（轻症）", "--top", 5)
     assert "Leading diagnosis: 急性胰腺炎" in printed
@@ -176,6 +187,11 @@ def test_the_bundled_trees_and_outside_rivals_name_only_what_the_graph_has(bundl
     assert len(trees) >= 10
     diseases = {concept.name for concept in bundled_knowledge.labelled("Disease").values()}
     assert {name for row in table(KNOWLEDGE / "outside_rivals.csv") for name in row["diseases"].split("|")} <= diseases
+    rivals = diseases | {row["rival"] for row in table(KNOWLEDGE / "outside_rivals.csv")}
+    findings = {concept.name for concept in bundled_knowledge.labelled("Finding").values()}
+    for row in table(KNOWLEDGE / "complaint_rivals.csv"):
+        assert set(row["rivals"].split("|")) <= rivals
+        assert {*row["complaints"].split("|"), *row["with"].split("|")} - {""} <= findings
 
 
 def test_the_expert_system_shows_its_tree(bundled_graph, tmp_path):

@@ -44,7 +44,7 @@ class GraphRivals:
         ranks = self._outside_rivals() | ranks
         own: dict[int, dict[int, float]] = {}
         for (disease, rival), rank in ranks.items():
-            own.setdefault(disease, {})[rival] = settings.patience / (settings.patience + rank - 1)
+            own.setdefault(disease, {})[rival] = settings.weight_at(rank)
         count = len(self.candidates)
         recorded = sparse.dok_array((count, count))
         for disease, place in enumerate(diseases.places):
@@ -89,14 +89,17 @@ class GraphRivals:
         """Notes list diseases of other specialties too. One that the user's graph has takes that disease's place."""
         numbers = numbered(candidate.name for candidate in self.candidates)
         in_graph, ranks = set(numbers), {}
-        table = (files("dxgraph") / "knowledge" / "outside_rivals.csv").read_text("utf-8-sig")
-        for row in csv.DictReader(table.splitlines()):
+        for row in bundled_table("outside_rivals.csv"):
             for disease in in_graph.intersection(row["diseases"].split("|")):
                 if row["rival"] not in numbers:
                     numbers[row["rival"]] = len(self.candidates)
                     self.candidates.append(Candidate(row["rival"], row["icd10"], tuple(row["examinations"].split("|"))))
                 ranks[numbers[disease], numbers[row["rival"]]] = float(row["rank"])
         return ranks
+
+
+def bundled_table(name: str) -> list[dict[str, str]]:
+    return list(csv.DictReader((files("dxgraph") / "knowledge" / name).read_text("utf-8-sig").splitlines()))
 
 
 def _rank(edge: Edge, disease: str) -> float:

@@ -9,6 +9,7 @@ from dxgraph.domain.network import SEXES
 from dxgraph.errors import InputError
 from dxgraph.inference.counts import numbered
 from dxgraph.inference.differential import formulas
+from dxgraph.inference.differential.complaints import ComplaintRivals
 from dxgraph.inference.differential.graph_rivals import GraphRivals
 from dxgraph.inference.differential.model import TopicModel
 from dxgraph.inference.differential.settings import DifferentialSettings
@@ -49,6 +50,7 @@ class Ranker:
         classes = model.classes if model else []
         self.candidates = self.rivals.candidates + [candidate for candidate in classes if candidate.name not in known]
         self.numbers = numbered(candidate.name for candidate in self.candidates)
+        self._complaints = ComplaintRivals(diagnoser.reading.reader, self.numbers, settings)
         self._of_class = np.array([self.numbers[candidate.name] for candidate in classes], dtype=np.intp)
         profiled = np.flatnonzero(model.profiles[settings.profiles].any(axis=1)).tolist() if model else []
         # The model's row for each candidate that it has a profile of.
@@ -69,6 +71,7 @@ class Ranker:
             leading = int(self._topic_fit(topics, model.profiles["main"]).argmax())
         else:
             reasons = self._from_graph(ranked, scored.scores, working)
+            reasons["complaint"] = self._complaints.scores(observations)
             if model and topics is not None and likeness.any():
                 reasons, leading = self._with_model(reasons, topics, likeness, leading if explained else None, working)
                 explained = True

@@ -22,7 +22,8 @@ class DifferentialSettings:
     focus: float = 3.0
     patience: float = 3.0
     # The weight of each reason, beside 1 for a recorded differential.
-    supported: float = 0.8
+    supported: float = 0.4
+    complaint: float = 0.4
     similar: float = 0.3
     indirect: float = 0.15
     listed: float = 1.5
@@ -37,6 +38,9 @@ class DifferentialSettings:
             raise InputError(f"`profiles` must be all or main, not {self.profiles!r}.")
         if self.top < 1:
             raise InputError("`top` must be positive.")
+
+    def weight_at(self, rank: float) -> float:
+        return self.patience / (self.patience + rank - 1)
 
 
 @dataclass(frozen=True)

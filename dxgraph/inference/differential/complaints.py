@@ -1,0 +1,45 @@
+"""What is usually ruled out for a chief complaint, whatever the diagnosis turns out to be."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from dxgraph.inference.differential.graph_rivals import bundled_table
+from dxgraph.inference.differential.settings import DifferentialSettings
+from dxgraph.inference.noderank.observations import Observations
+from dxgraph.text.reader import Reader
+
+
+class ComplaintRivals:
+    """`numbers` has each candidate's number. A name that the user's graph lacks is passed over."""
+
+    def __init__(self, reader: Reader, numbers: Mapping[str, int], settings: DifferentialSettings) -> None:
+        self._hierarchy, self._count = reader.hierarchy, len(numbers)
+        places = {concept.name: place for place, concept in reader.knowledge.labelled("Finding").items()}
+        # For each complaint, its lists in the table's order: findings of which one must hold too, and the weights.
+        self._lists: dict[int, list[tuple[set[int], np.ndarray]]] = {}
+        for row in bundled_table("complaint_rivals.csv"):
+            weights = np.zeros(self._count)
+            for rank, rival in enumerate(row["rivals"].split("|"), 1):
+                if rival in numbers:
+                    weights[numbers[rival]] = settings.complaint * settings.weight_at(rank)
+            condition = {places.get(name, -1) for name in row["with"].split("|") if name}
+            for name in places.keys() & row["complaints"].split("|"):
+                self._lists.setdefault(places[name], []).append((condition, weights))
+
+    def scores(self, observations: Observations) -> np.ndarray:
+        """The mean over the most specific complaints. In a note with no such section, its first symptom serves."""
+        complaint = observations.complaint
+        if complaint is None:
+            stated = {place: span for (place, basis), span in observations.seen.items() if basis == "present"}
+            complaint = set(sorted(filter(self._listed, stated), key=stated.__getitem__)[:1])
+        listed = set().union(*map(self._listed, complaint))
+        specific = sorted(listed.difference(*(self._hierarchy[place] for place in listed)))
+        lists = [
+            next((weights for also, weights in self._lists[place] if not also or also & observations.held), 0.0)
+            for place in specific
+        ]
+        return sum(lists, np.zeros(self._count)) / max(len(lists), 1)
+
+    def _listed(self, place: int) -> set[int]:
+        return self._lists.keys() & {place, *self._hierarchy[place]}
