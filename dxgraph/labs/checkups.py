@@ -18,6 +18,7 @@ from dxgraph.labs.headers import Headers, unit_spelling
 from dxgraph.labs.indicators import Indicator
 from dxgraph.labs.lab_columns import LabColumn
 from dxgraph.labs.panel import AGE, FEWEST_INDICATORS, GLUCOSE, HEIGHT, INPUTS, SEX, WEIGHT
+from dxgraph.labs.result_cells import Written, read_result
 
 # A file's Path, a data frame, one mapping or several.
 Table = os.PathLike[str] | Iterable[Any]
@@ -106,11 +107,13 @@ class CheckupTable:
         for key in confirmed.keys() - headings.keys():
             raise InputError(f"{self.source}: `{self._headers[key]}` has a --unit, but is no indicator. Use --column.")
         first = next(self._rows()).cells
-        if under := {key: unit_spelling(first[key]) for key in headings if first.get(key)}:
-            self._has_unit_row = all(under.values())
+        under = {key: cell for key in headings if read_result(cell := first.get(key, ""))}
+        numbers = any(isinstance(read_result(cell), Written) for cell in under.values())
+        self._has_unit_row = any(map(unit_spelling, under.values())) and not numbers
         columns: dict[str, LabColumn] = {}
         for key, heading in headings.items():
-            heading = heading._replace(unit=under.get(key) or heading.unit) if self._has_unit_row else heading
+            if self._has_unit_row and key in under:
+                heading = heading._replace(unit=unit_spelling(under[key]) or under[key])
             columns[key] = LabColumn(
                 self._headers[key], heading, self._indicators[heading.indicator], confirmed.get(key, "")
             )

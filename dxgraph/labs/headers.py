@@ -86,7 +86,7 @@ class Heading(NamedTuple):
 
 def unit_spelling(written: str) -> str | None:
     """mmol·L-1, umol_L and 毫克/分升 in their usual spelling. None for what is no unit of a check-up."""
-    text = _UNIT_LABEL.sub("", fold(written).strip(" ()[]"))
+    text = _UNIT_LABEL.sub("", fold(written).lower().strip(" ()[]"))
     for unit, spellings in _OTHER_UNITS.items():
         if re.fullmatch(spellings, text):
             return unit
@@ -124,7 +124,7 @@ class Headers:
 
     def read(self, header: str, indicator: str | None = None) -> Heading | None:
         """With `indicator`, the name is settled, and only the rest is read."""
-        text = fold(header[:200])
+        text = fold(header[:200]).lower()  # an upper-cased μ is Greek, which `fold` leaves
         name, *notes = [piece.strip() for piece in _BRACKETS.split(_GROUP.sub("", text)) if _bare(piece)] or [""]
         name, unit = _less_unit(name)
         found = indicator or self.indicator(name)

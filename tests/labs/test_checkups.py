@@ -53,6 +53,7 @@ def around(median, count=200, spread=0.25):
         ("白蛋白(免疫比浊法, g/L)", "白蛋白", "g/L"),
         ("ALT(参考值:男9-50/女7-40)", "ALT", ""),
         ("Creatinine, Serum (mg%)", "肌酐", "mg/dL"),
+        ("肌酐(ΜMOL/L)", "肌酐", "μmol/L"),
         ("LDL Chol Calc", "低密度脂蛋白", ""),
         ("空腹静脉血糖(GLU0)", "血糖", ""),
         ("A1C (DCCT %)", "糖化血红蛋白", "%"),
@@ -237,5 +238,5 @@ def test_the_example_reads_alike_as_gbk_with_semicolons_and_as_a_workbook(tmp_pa
 
 
 def test_units_may_stand_in_a_row_under_the_header(tmp_path):
-    (tmp_path / "table.csv").write_text("id,TBIL,CREA\n,mg/dL,mg/dL\na,2,1\n", "utf-8")
+    (tmp_path / "table.csv").write_text("id,TBIL,CREA,BMI\n,mg/dL,mg/dL,-\na,2,1,\n", "utf-8")
     assert values_of(CheckupTable(tmp_path / "table.csv", INDICATORS)) == [{"总胆红素": 34.2, "肌酐": 88.4}]
