@@ -14,7 +14,10 @@ if TYPE_CHECKING:
     from dxgraph.inference.diabetes.settings import DiabetesSettings
     from dxgraph.labs.checkups import CheckupTable, TableOptions
 
-_CARD = "The bundled model learned from US adults. It screens for present diabetes, and is no diagnosis or forecast."
+_CARD = (
+    "The bundled model learned from US adults. It screens for present diabetes, and is no diagnosis or forecast.\n"
+    "Among younger or leaner people it finds fewer cases than stated. `train diabetes --recalibrate` fits it to yours."
+)
 
 Data = Annotated[list[Path], typer.Argument(exists=True, dir_okay=False, help="Labelled check-up tables.")]
 Label = Annotated[str, typer.Option(help="The column of 1 and 0 to learn, or a rule such as '血糖>=7'.")]
@@ -153,7 +156,7 @@ def _settings(method: str, smote: bool, age_and_sex: bool, written: list[str] | 
     for name, value in _pairs(written, "--set").items():
         if name not in fields:
             raise typer.BadParameter(f"--set takes {', '.join(fields)}, not {name}.")
-        fields[name] = value.split(",") if name == "widths" else value
+        fields[name] = value.split(",") if isinstance(fields[name], tuple) else value
     try:
         return msgspec.convert(fields, DiabetesSettings, strict=False)
     except msgspec.ValidationError as error:

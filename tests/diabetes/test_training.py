@@ -11,6 +11,7 @@ from dxgraph.cli import app
 from dxgraph.evaluation.diabetes_methods import COMPARISONS, methods
 from dxgraph.inference.diabetes import training
 from dxgraph.inference.diabetes.augmenting import masked
+from dxgraph.inference.diabetes.cohort import Cohort
 from dxgraph.inference.diabetes.encoding import people_of, scales_of
 from dxgraph.inference.diabetes.fitting import entity_vectors
 from dxgraph.inference.diabetes.network import Network
@@ -70,6 +71,14 @@ def test_a_model_of_another_disease_learns_it_and_onnx_equals_torch(bundled_grap
     for rows in (people, people[:1]):
         assert stored.scores(rows) == pytest.approx(exported[0].scores(rows), abs=1e-4)
     assert stored.attention(people).sum(2) == pytest.approx(1, abs=1e-5)
+
+
+def test_a_column_that_training_lacked_never_moves_a_risk(labs, invented):
+    table = invented(300)
+    cohort = Cohort(np.arange(300), people_in(table.drop(columns=["BMI", "年龄"])), table.diabetes.to_numpy())
+    fitted = training.fit(labs, cohort, replace(SMALL, vectors="random", epochs=1))
+    assert fitted.settings.left_out == ("BMI", "年龄")
+    assert (fitted.scores(people_in(table)) == fitted.scores(cohort.people)).all()
 
 
 def test_the_graphs_ranges_change_grades_and_never_the_risk(bundled_graph, tmp_path, invented):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dxgraph.inference.diabetes.encoding import sizes
-from dxgraph.labs.panel import AGE, FEWEST_INDICATORS, INPUTS, SEX
+from dxgraph.labs.panel import AGE, FEWEST_INDICATORS, INPUTS, PANEL, SEX
 
 # What an export lacks together, and how often among the rows that are masked.
 _PANELS = {
@@ -29,7 +29,8 @@ def masked(people: np.ndarray, share: float, random: np.random.Generator) -> np.
 
 
 def jittered(people: np.ndarray, noise: float, random: np.random.Generator) -> np.ndarray:
-    scale = np.where(np.arange(len(INPUTS)) < AGE, noise, 0.0)
+    """`noise` is a share of each indicator's spread among people: 4% would blur albumin, and hardly move ALT."""
+    scale = noise * np.array([*(analyte.spread for analyte in PANEL), 0, 0])
     # One lab computes LDL from the other lipids and another measures it. The model must not lean on the formula.
     scale[_LDL] *= 3
     return people * np.exp(random.normal(size=people.shape) * scale)

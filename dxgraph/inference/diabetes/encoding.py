@@ -96,7 +96,7 @@ def without(people: np.ndarray, names: Sequence[str]) -> np.ndarray:
 
 def visible(people: np.ndarray, settings: DiabetesSettings) -> np.ndarray:
     """What a model with these settings is told."""
-    return people if settings.age_and_sex else without(people, AGE_AND_SEX)
+    return without(people, settings.left_out + (() if settings.age_and_sex else AGE_AND_SEX))
 
 
 def sizes(people: np.ndarray) -> np.ndarray:

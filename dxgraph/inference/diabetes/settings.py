@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from dxgraph.errors import InputError
+from dxgraph.labs.panel import INPUTS
 
 Vectors = Literal["transh", "transe", "transr", "random"]
 
@@ -14,8 +15,9 @@ class DiabetesSettings:
 
     `magnitudes` adds a learned function of each value to its vector, and blends the graph's two nearest values.
     `residual` lets each attention layer add to its input. `masking` is the share of rows that lose columns in an
-    epoch, and `jitter` the relative noise on each value. For a row whose age is masked, `teaching` is how far
+    epoch, and `jitter` the noise on each value, in spreads. For a row whose age is masked, `teaching` is how far
     its target moves from its label to its risk given the age. `validation` is the share of rows that only calibrate.
+    `left_out` names inputs that the model is never told. Training adds those that its table hardly has.
     """
 
     vectors: Vectors = "transh"
@@ -26,9 +28,10 @@ class DiabetesSettings:
     magnitudes: bool = True
     residual: bool = True
     age_and_sex: bool = True
+    left_out: tuple[str, ...] = ()
     smote: bool = False
     masking: float = 0.8
-    jitter: float = 0.04
+    jitter: float = 0.08
     teaching: float = 0.9
     dropout: float = 0.1
     epochs: int = 20
@@ -43,6 +46,8 @@ class DiabetesSettings:
         for name, (low, high) in _LIMITS.items():
             if not low <= getattr(self, name) <= high:
                 raise InputError(f"`{name}` must be from {low} to {high}, not {getattr(self, name)}.")
+        if unknown := [name for name in self.left_out if name not in INPUTS]:
+            raise InputError(f"`left_out` takes {', '.join(INPUTS)}, not {unknown[0]!r}.")
         if not all(1 <= width <= 11 for width in self.widths):
             raise InputError("A convolution's width must be from 1 to 11.")
 

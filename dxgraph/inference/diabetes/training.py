@@ -1,5 +1,6 @@
 """Training TH-SAC from the graph and labelled people, and saving it for ONNX Runtime."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ from dxgraph.inference.models import Folder, Model, fingerprint_of, open_model, 
 from dxgraph.inference.neural.exported import quietly
 from dxgraph.labs.panel import INPUTS
 
+_FEWEST_VALUES = 30
+
 
 class Fitted(NamedTuple):
     network: Network
@@ -30,6 +33,10 @@ class Fitted(NamedTuple):
 
 
 def fit(knowledge: Knowledge, cohort: Cohort, settings: DiabetesSettings) -> Fitted:
+    # What the network never saw would move a risk at random when a later table has it.
+    counts = dict(zip(INPUTS, (~np.isnan(cohort.people)).sum(0), strict=True))
+    unseen = (name for name in INPUTS if name in settings.left_out or counts[name] < _FEWEST_VALUES)
+    settings = replace(settings, left_out=tuple(unseen))
     scales, triples = scales_of(knowledge)
     vectors = entity_vectors(scales, triples, settings)
     network = fit_network(scales, vectors, visible(cohort.people, settings), cohort.labels, settings)
@@ -43,7 +50,7 @@ def train(knowledge: Knowledge, cohort: Cohort, settings: DiabetesSettings, cond
     scores = {"training_rows": len(training), **measured(fitted.scores, calibration, held_out)}
     data = fingerprint_of([cohort.people, cohort.labels])
     documents = {stored.SCALES: fitted.scales, stored.RANGES: checkup_part(knowledge), stored.CALIBRATION: calibration}
-    with saving(out, stored.TASK, settings=settings, data=data, scores=scores) as draft:
+    with saving(out, stored.TASK, settings=fitted.settings, data=data, scores=scores) as draft:
         export(fitted, draft / stored.NETWORK)
         stored.write_documents(draft, documents)
     return open_model(out)
