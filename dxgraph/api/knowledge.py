@@ -5,13 +5,18 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from dxgraph.api.session import using
+from dxgraph.domain.facts import Source, Tier
 from dxgraph.domain.network import NETWORK
+from dxgraph.errors import InputError
 from dxgraph.etl import loading
-from dxgraph.etl.bundled import load_bundled
+from dxgraph.etl.bundled import bundled_sources, load_bundled, outdated_folders
 from dxgraph.etl.check import Problem, check_network
 from dxgraph.etl.deletions import overridden_deletions
-from dxgraph.etl.load_report import LoadReport
-from dxgraph.etl.tables import read_source
+from dxgraph.etl.export_files import read_export
+from dxgraph.etl.formats import Options, name_of, read_sources, sort_by_kind
+from dxgraph.etl.load_report import LoadReport, Notice
+from dxgraph.etl.restoring import restore
+from dxgraph.etl.review import check_review, write_review
 from dxgraph.graph.connection import Graph
 from dxgraph.graph.reading import read_knowledge
 
@@ -25,32 +30,70 @@ def load(
     source: str | None = None,
     dry_run: bool = False,
     reset: bool = False,
+    departments: str | Sequence[str] = (),
     relations: Mapping[str, str] | None = None,
     order: str | None = None,
+    tier: Tier | None = None,
+    review: PathLike | None = None,
 ) -> list[LoadReport]:
-    """Merge files or folders into the graph as one source, named after the first unless `source` names it.
+    """Merge files or folders into the graph. Those of one kind are one source, named after the first or by `source`.
 
     With no files, the bundled knowledge is loaded. Edits made in the graph are kept, unless `reset` forgets them.
-    For TCM triple files, `relations` maps a relation to its meaning, and `order` is hrt or htr.
+    `departments` chooses among a crawl's diseases. For triples, `relations` maps a relation to its meaning, `order` is
+    hrt or htr, and `tier` may make them curated. `review` names a table to write the reports' notices to.
     """
     paths = [Path(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
-    if not paths:
+    options = Options([departments] if isinstance(departments, str) else departments, relations or {}, order, tier)
+    if review is not None:
+        check_review(Path(review), paths)
+    if not paths and source:
+        raise InputError("--source names the files' source, and no file was given.")
+    kinds = sort_by_kind(paths, options)
+    if not kinds:
         with using(graph, upgrade=False) as connected:
-            return load_bundled(connected, dry_run, reset)
-    from dxgraph.api.tcm_loading import load_tcm
+            reports = load_bundled(connected, dry_run, reset)
+    elif len(kinds) > 1 and (source or not kinds.keys().isdisjoint(("export", "tcm"))):
+        raise InputError(f"These files are of several kinds ({', '.join(kinds)}). Load each kind by itself.")
+    elif "export" in kinds:
+        if len(paths) > 1 or source:
+            raise InputError("An export is a whole graph with its own sources. Load one alone, without --source.")
+        contents = read_export(paths[0])
+        with using(graph, upgrade=False) as connected:
+            reports = [restore(connected, contents, paths[0].resolve().name, dry_run, reset)]
+    elif "tcm" in kinds:
+        from dxgraph.api.tcm_loading import load_tcm
 
-    source = source or paths[0].resolve().stem
-    if report := load_tcm(paths, graph, source, relations, order, dry_run, reset):
-        return [report]
-    facts = read_source(paths, source)
-    with using(graph) as connected:
-        return [loading.load(connected, facts, dry_run, reset)]
+        reports = [load_tcm(paths, graph, source or name_of(paths), options.relations, order, dry_run, reset)]
+    else:
+        reports = _merge(read_sources(kinds, source, options), graph, dry_run, reset)
+    if review is not None:
+        write_review(Path(review), reports)
+    return reports
 
 
-def unload(source: str, graph: Graph | None = None) -> LoadReport:
+def _merge(
+    read: list[tuple[Source, list[Notice]]], graph: Graph | None, dry_run: bool, reset: bool
+) -> list[LoadReport]:
+    sources = [source for source, _ in read]
+    with using(graph, upgrade=not dry_run) as connected:
+        if dry_run:
+            # A real load would come after any upgrade that is due, so that is rehearsed too.
+            due = outdated_folders(connected) if graph is None and connected.address.managed else {}
+            reports = loading.rehearse(connected, sources, reset, after=list(bundled_sources(due)))
+        else:
+            reports = loading.load_together(connected, sources, reset)
+    return [report.with_notices(notices) for report, (_, notices) in zip(reports, read, strict=True)]
+
+
+def unload(source: str, graph: Graph | None = None, *, review: PathLike | None = None) -> LoadReport:
     """Remove a source's unedited facts, and those of its nodes that nothing else touches."""
-    with using(graph) as connected:
-        return loading.unload(connected, source)
+    if review is not None:
+        check_review(Path(review))
+    with using(graph, upgrade=False) as connected:
+        report = loading.unload(connected, source)
+    if review is not None:
+        write_review(Path(review), [report])
+    return report
 
 
 def check(graph: Graph | None = None) -> list[Problem]:

@@ -15,6 +15,7 @@ from dxgraph.api.diagnosis_training import train_diagnosis
 from dxgraph.api.differential import differential, differential_ranker, evaluate_differential, train_differential
 from dxgraph.api.embedding import embed, open_embedding
 from dxgraph.api.expert import expert_system
+from dxgraph.api.exporting import export, to_networkx
 from dxgraph.api.extractor import evaluate_extractor, train_extractor
 from dxgraph.api.knowledge import check, load, unload
 from dxgraph.api.labelled import label_links, labelled_records
@@ -70,6 +71,7 @@ __all__ = [
     "evaluate_extractor",
     "evaluate_syndrome",
     "expert_system",
+    "export",
     "extract",
     "extractor",
     "label_links",
@@ -84,6 +86,7 @@ __all__ = [
     "screener",
     "syndrome",
     "to_frame",
+    "to_networkx",
     "train_classifier",
     "train_diabetes",
     "train_diagnosis",

@@ -1,7 +1,6 @@
 """What `load` does with TCM records and triple files, and how every TCM command reads its graph."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +11,13 @@ from dxgraph.domain.knowledge import Knowledge, Scope
 from dxgraph.domain.tcm import CURATED_TCM, TcmRecord
 from dxgraph.errors import InputError
 from dxgraph.etl import loading
+from dxgraph.etl.formats import kind_of
 from dxgraph.etl.load_report import LoadReport
-from dxgraph.etl.tables import ADAPTERS
 from dxgraph.etl.tcm_records import records_source
 from dxgraph.etl.tcm_triples import triples_source
 from dxgraph.files.columns import Columns
-from dxgraph.files.tcm_records import holds_tcm_records, read_tcm_records
-from dxgraph.files.triples import holds_triples, is_openke, read_triples
+from dxgraph.files.tcm_records import read_tcm_records
+from dxgraph.files.triples import read_triples
 from dxgraph.graph.connection import Graph
 from dxgraph.graph.reading import read_knowledge
 from dxgraph.inference.privacy import anonymous_text
@@ -28,29 +27,24 @@ def load_tcm(
     paths: Sequence[Path],
     graph: Graph | None,
     name: str,
-    relations: Mapping[str, str] | None,
+    relations: Mapping[str, str],
     order: str | None,
     dry_run: bool,
     reset: bool,
-) -> LoadReport | None:
-    """None if the files are neither records nor triples."""
-    kinds = {_kind(path) for path in paths}
+) -> LoadReport:
+    """The files are all TCM records, or all triples."""
+    kinds = set(map(kind_of, paths))
     if len(kinds) > 1:
-        raise InputError("TCM records, triples and knowledge tables are separate sources. Load each kind by itself.")
-    if kinds != {"triples"} and (relations or order):
-        raise InputError(f"--relation and --order are for triple files, and {paths[0]} is none.")
-    if kinds == {None}:
-        return None
-    relations = relations or {}
+        raise InputError("TCM records and triples are separate sources. Load each kind by itself.")
     records = anonymous_records(paths) if kinds == {"records"} else []
     triples = [] if records else [triple for path in paths for triple in read_triples(path, order, relations)]
-    with using(graph) as connected:
+    with using(graph, upgrade=not dry_run) as connected:
         curated = tcm_knowledge(connected, CURATED_TCM)
         source, notices = (
             records_source(records, curated, name) if records else triples_source(triples, relations, curated, name)
         )
         report = loading.load(connected, source, dry_run, reset)
-    return replace(report, notices=sorted([*report.notices, *notices], key=lambda notice: notice.kind != "counted"))
+    return report.with_notices(notices)
 
 
 def anonymous_records(sources: Sequence[Path | Iterable[Any]], columns: Columns | None = None) -> list[TcmRecord]:
@@ -67,14 +61,3 @@ def tcm_knowledge(graph: Graph, scope: Scope) -> Knowledge:
     if not knowledge.labelled("Element"):
         raise InputError("The graph holds no TCM elements. `dxgraph load` loads the bundled ones.")
     return knowledge
-
-
-def _kind(path: Path) -> str | None:
-    if not path.is_file():
-        return "triples" if is_openke(path) else None
-    if holds_triples(path, {column for columns, _ in ADAPTERS for column in columns}):
-        return "triples"
-    try:
-        return "records" if holds_tcm_records(path) else None
-    except InputError:  # whichever reader it is meant for will say what is wrong
-        return None

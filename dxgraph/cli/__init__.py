@@ -43,6 +43,7 @@ app.command()(diabetes.diabetes)
 app.command()(knowledge.load)
 app.command()(knowledge.unload)
 app.command()(knowledge.check)
+app.command()(knowledge.export)
 
 app.command()(server.up)
 app.command()(server.down)

@@ -38,7 +38,10 @@ class Fact(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
-    """Everything that is loaded, reloaded and unloaded under one name."""
+    """Everything that is loaded, reloaded and unloaded under one name.
+
+    A source that `annotates` makes no node: it offers fields to the nodes of these names, whenever they come.
+    """
 
     name: str
     tier: Tier = "curated"
@@ -46,3 +49,4 @@ class Source:
     facts: list[Fact] = field(default_factory=list)
     bundled: bool = False
     vocabulary: Vocabulary = "network"
+    annotates: bool = False

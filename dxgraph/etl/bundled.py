@@ -1,9 +1,11 @@
 """The knowledge that comes with dxgraph. Every command asks whether it has changed, so asking imports little."""
 
 import hashlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dxgraph.domain.facts import Source
 from dxgraph.graph.connection import Graph
 from dxgraph.graph.sources import BUNDLED_PREFIX, list_sources
 
@@ -38,16 +40,21 @@ def outdated_folders(graph: Graph) -> dict[str, Path]:
     }
 
 
+def bundled_sources(folders: dict[str, Path]) -> Iterator[Source]:
+    from dxgraph.etl.tables import read_source
+
+    return (read_source([folder], name, bundled=True) for name, folder in folders.items())
+
+
 def load_bundled(
     graph: Graph, dry_run: bool = False, reset: bool = False, folders: dict[str, Path] | None = None
 ) -> "list[LoadReport]":
     """Load all of the bundled knowledge, or these of its folders."""
     from dxgraph.etl.loading import load, rehearse
-    from dxgraph.etl.tables import read_source
 
     folders = bundled_folders() if folders is None else folders
     versions = {name: version_of(folder) for name, folder in folders.items()}
-    sources = (read_source([folder], name, bundled=True) for name, folder in folders.items())
+    sources = bundled_sources(folders)
     if dry_run:
         return rehearse(graph, list(sources), reset)
     return [load(graph, source, reset=reset, version=versions[source.name]) for source in sources]

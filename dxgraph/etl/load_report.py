@@ -1,14 +1,18 @@
 """What a load did, and what in it needs a person's eye."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from dxgraph.errors import InputError
 from dxgraph.graph.identity import NodeId
 from dxgraph.graph.snapshot import EdgeId
 
+# No prediction reads these fields, and no two pages word them alike, so a difference is no clash.
+DESCRIPTIVE = ("departments", "description")
 _PROBLEMS_SHOWN = 20
+_CHARACTERS_SHOWN = 60
+_FIRST_KINDS = {"counted": 0, "conflict": 1, "skipped": 2, "kept": 3}
 
 
 class Notice(NamedTuple):
@@ -19,11 +23,13 @@ class Notice(NamedTuple):
     skipped     a row was not loaded, because the user deleted a node that it needs
     clash       names or values of the source disagree with each other or with another source
     overridden  the user deleted it, and another source supplies it
-    counted     what was made of records or triples
+    undone      loading an export takes back the user's edit, deletion or source
+    unread      a row of another project's file cannot be used
+    counted     what was made of a crawl, codes, records or triples
     undivided   a syndrome's name, or part of it, names no element
     """
 
-    kind: Literal["kept", "conflict", "skipped", "clash", "overridden", "counted", "undivided"]
+    kind: Literal["kept", "conflict", "skipped", "clash", "overridden", "undone", "unread", "counted", "undivided"]
     subject: str
     message: str
     origin: str = ""
@@ -46,8 +52,18 @@ class LoadReport:
         nodes = self.nodes_added + self.nodes_changed + self.nodes_removed
         return nodes + self.edges_added + self.edges_changed + self.edges_removed > 0
 
+    def with_notices(self, notices: Sequence[Notice]) -> "LoadReport":
+        """With an adapter's too. The counts come first, and then what concerns the user's edits."""
+        merged = sorted([*self.notices, *notices], key=lambda notice: _FIRST_KINDS.get(notice.kind, len(_FIRST_KINDS)))
+        return replace(self, notices=merged)
+
     def of(self, *kinds: str) -> list[Notice]:
         return [notice for notice in self.notices if notice.kind in kinds]
+
+
+def brief(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= _CHARACTERS_SHOWN else f"{text[:_CHARACTERS_SHOWN]}…"
 
 
 def node_text(node: NodeId) -> str:

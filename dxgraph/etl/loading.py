@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 
 from dxgraph.domain.facts import Source
 from dxgraph.errors import InputError
@@ -26,29 +27,38 @@ def load(graph: Graph, source: Source, dry_run: bool = False, reset: bool = Fals
 
     `version` is stored on the Source node; by default it is a hash of the content.
     """
+    if not dry_run:
+        return load_together(graph, [source], reset, version)[0]
     source = _checked(source)
-    labels = _labels(source)
-    if dry_run:
-        check_schema(graph, labels)
-        return _report(source.name, read_whole(graph, lambda: _plan(graph, source, version, reset))[1], dry_run=True)
-    ensure_schema(graph, labels)
-    with exclusive(graph) as transaction:
-        snapshot, plan = _plan(transaction, source, version, reset)
-        _write(transaction, snapshot, plan, source.name)
-    return _report(source.name, plan)
+    check_schema(graph, _labels(source))
+    return _report(source.name, read_whole(graph, lambda: _plan(graph, source, version, reset))[1], dry_run=True)
 
 
-def rehearse(graph: Graph, sources: Sequence[Source], reset: bool = False) -> list[LoadReport]:
-    """A dry run of sources that build on each other: they are written in turn, and all is rolled back."""
+@collector_paused()
+def load_together(graph: Graph, sources: Sequence[Source], reset: bool = False, version: str = "") -> list[LoadReport]:
+    """Several sources in one transaction, so that a bad row in the last leaves nothing of the first."""
     sources = list(map(_checked, sources))
-    check_schema(graph, set().union(*map(_labels, sources)))
-    reports = []
+    ensure_schema(graph, set().union(*map(_labels, sources)))
+    with exclusive(graph) as transaction:
+        return [_report(source.name, _merge(transaction, source, version, reset)) for source in sources]
+
+
+@collector_paused()
+def rehearse(
+    graph: Graph, sources: Sequence[Source], reset: bool = False, after: Sequence[Source] = ()
+) -> list[LoadReport]:
+    """A dry run of sources that build on each other, and on `after`: they are written in turn, and rolled back."""
+    if len(sources) == 1 and not after:
+        return [load(graph, sources[0], dry_run=True, reset=reset)]
+    sources, after = list(map(_checked, sources)), list(map(_checked, after))
+    check_schema(graph, set().union(*map(_labels, [*after, *sources])))
     with graph.transaction() as transaction:
         transaction.write(query("internal/lock_marker"))
-        for source in sources:
-            snapshot, plan = _plan(transaction, source, "", reset)
-            _write(transaction, snapshot, plan, source.name)
-            reports.append(_report(source.name, plan, dry_run=True))
+        for source in after:
+            # An upgrade that cannot be merged is passed over by a real load too.
+            with suppress(InputError):
+                _merge(transaction, source, "", reset=False)
+        reports = [_report(source.name, _merge(transaction, source, "", reset), dry_run=True) for source in sources]
         transaction.roll_back()
     return reports
 
@@ -88,6 +98,12 @@ def _plan(reader: Reader, source: Source, version: str, reset: bool) -> tuple[Sn
     earlier = records[source.name].labels if source.name in records else set()
     snapshot = read_snapshot(reader, _labels(source) | earlier, source.name)
     return snapshot, plan_load(snapshot, records, source, version or _content_hash(source), reset)
+
+
+def _merge(transaction: Transaction, source: Source, version: str, reset: bool) -> Plan:
+    snapshot, plan = _plan(transaction, source, version, reset)
+    _write(transaction, snapshot, plan, source.name)
+    return plan
 
 
 def _content_hash(source: Source) -> str:

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dxgraph.domain.facts import Properties, Source
-from dxgraph.etl.load_report import Notice, edge_text, node_text
+from dxgraph.etl.load_report import DESCRIPTIVE, Notice, brief, edge_text, node_text
 from dxgraph.etl.merge_nodes import Definition, definition, is_edited, merge_fields
-from dxgraph.etl.records import Claim, Record
+from dxgraph.etl.records import Claim, Record, offered
 from dxgraph.etl.resolving import Resolved
 from dxgraph.graph.identity import NodeId
 from dxgraph.graph.schema import USER
@@ -52,7 +52,9 @@ def with_deleted_nodes(record: Record, snapshot: Snapshot) -> Record:
     for node in list(record.nodes):
         live = snapshot.nodes.get(node)
         if node[0] in snapshot.labels and (live is None or record.name not in live.sources):
-            record.deleted_nodes[node] = record.nodes.pop(node).name
+            claim = record.nodes.pop(node)
+            if not record.offers:
+                record.deleted_nodes[node] = claim.name
     return record
 
 
@@ -71,6 +73,7 @@ class _Merge:
             vocabulary=source.vocabulary,
             nodes={},
             edges={},
+            offers=self.incoming.offers,
             deleted_nodes={} if reset else self.base.deleted_nodes,
             deleted_edges=set() if reset else set(self.base.deleted_edges),
         )
@@ -150,6 +153,10 @@ class _Merge:
 
     def _merge_node(self, node: NodeId, edges_gained: int) -> None:
         live = self.snapshot.nodes.get(node)
+        if live is None:
+            for other in self.others:
+                if other.offers and (claim := offered(other.offers, node, self.record.nodes[node].name)):
+                    other.nodes[node] = claim
         new = definition(node, self._claims(node, self.record))
         if live is None:
             self.changes.new_nodes[node] = {**new.fields, "sources": new.sources}
@@ -157,7 +164,8 @@ class _Merge:
         update: dict[str, Any] = {} if live.has_key else {"key": node[1]}  # From now on it may be renamed.
         base = definition(node, self._claims(node, self.base))
         users = USER in live.sources or not base.sources
-        if not users and all(claim.leftover for _, claim in self._claims(node, self.record)):
+        defining = [claim for record, claim in self._claims(node, self.record) if not record.offers]
+        if not users and all(claim.leftover for claim in defining):
             edited = is_edited(live, base) and not (self.reset and node in self.base.nodes)
             if not edited and live.holds + edges_gained == 0:
                 self.changes.removed_nodes.append(node)
@@ -165,7 +173,7 @@ class _Merge:
                     other.nodes.pop(node, None)
                 return
             # Where another source already left the node behind, it goes back to being that source's.
-            if node in self.base.nodes and not new.sources:
+            if node in self.base.nodes and not defining:
                 self.record.nodes[node] = self.base.nodes[node]._replace(leftover=True)
                 new = definition(node, self._claims(node, self.record))
                 why = "you edited it" if edited else "other facts use it"
@@ -188,8 +196,9 @@ class _Merge:
     def _note_outranked(self, node: NodeId, new: Definition) -> None:
         if len(new.sources) > 1 and (claim := self.record.nodes.get(node)):
             for name, value in claim.properties.items():
-                if value != new.fields[name]:
-                    message = f"`{name}` is {value!r} here, but {new.fields[name]!r} of {new.suppliers[name]} counts."
+                if value != new.fields[name] and name not in DESCRIPTIVE:
+                    counting = f"{brief(new.fields[name])} of {new.suppliers[name]}"
+                    message = f"`{name}` is {brief(value)} here, but {counting} counts."
                     self._notice("clash", node, message)
 
     def _notice(self, kind: Any, subject: NodeId | EdgeId, message: str) -> None:

@@ -28,7 +28,10 @@ class MergedNode(NamedTuple):
 
 def definition(node: NodeId, claims: Iterable[tuple[Record, Claim]]) -> Definition:
     """Curated before reference, and the user's files before the bundled ones, whatever the order of loading."""
-    ranked = sorted(claims, key=lambda by: (by[0].tier == "reference", by[1].leftover, by[0].bundled, by[0].name))
+    ranked = sorted(
+        claims,
+        key=lambda by: (bool(by[0].offers), by[0].tier == "reference", by[1].leftover, by[0].bundled, by[0].name),
+    )
     fields: dict[str, Any] = {}
     suppliers: dict[str, str] = {}
     for record, claim in reversed(ranked):
@@ -39,6 +42,7 @@ def definition(node: NodeId, claims: Iterable[tuple[Record, Claim]]) -> Definiti
         record, claim = min(
             ranked,
             key=lambda by: (
+                bool(by[0].offers),
                 by[0].vocabulary != "network",
                 by[0].tier == "reference",
                 not by[1].renames,

@@ -18,7 +18,8 @@ class NameIndex:
 
     def __init__(self, snapshot: Snapshot, records: Mapping[str, Record], source: Source) -> None:
         foreign = {name for name, record in records.items() if record.vocabulary != source.vocabulary} - {source.name}
-        self._snapshot, self._foreign = snapshot, foreign
+        self._snapshot = snapshot
+        self._not_defining = foreign | {name for name, record in records.items() if record.offers}
         own = [record for record in records.values() if record.name not in foreign]
         names = {node: name for record in own for node, name in record.deleted_nodes.items()}
         self._foreign_nodes: set[NodeId] = set()
@@ -58,7 +59,7 @@ class NameIndex:
 
     def only_of(self, node: NodeId, source: str) -> bool:
         """Whether no other source of this vocabulary, and no user, defines the node."""
-        return set(self._snapshot.nodes[node].sources) - self._foreign == {source}
+        return set(self._snapshot.nodes[node].sources) - self._not_defining == {source}
 
     def shared(self, named: NodeId) -> NodeId | None:
         return named if named in self._foreign_nodes else None

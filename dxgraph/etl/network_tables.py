@@ -1,6 +1,5 @@
 """Adapters for the tables of the diagnostic network: diseases, terms, findings, evidence and rivals."""
 
-import re
 from collections.abc import Iterator
 
 from dxgraph.domain import network
@@ -8,11 +7,11 @@ from dxgraph.domain.characters import key_of
 from dxgraph.domain.facts import Fact, Node, Ref
 from dxgraph.errors import InputError
 from dxgraph.etl import cells
+from dxgraph.etl.icd_codes import ICD10
 from dxgraph.etl.lab_tables import measure_facts
 from dxgraph.files.rows import Row
 
 EVIDENCE = "Finding|Disease"
-_ICD10 = re.compile(r"[A-Z]\d\d(\.?[\dxX]+)?[+*]?([A-Z][\dxX.]+\*)?")
 _YES_NO = {"yes": True, "true": True, "是": True, "1": True, "no": False, "false": False, "否": False, "0": False}
 
 
@@ -20,7 +19,7 @@ def disease_row(row: Row) -> Iterator[Node | Fact]:
     disease = Ref("Disease", cells.required(row, "disease"))
     code = row.cells.get("icd10", "")
     code = code[:1].upper() + code[1:]
-    if code and not _ICD10.fullmatch(code):
+    if code and not ICD10.fullmatch(code):
         raise InputError(f"{row.origin}: `icd10` is {code!r}, which is not a code like K35.800.")
     yield cells.define(
         row,

@@ -6,10 +6,12 @@ It is the base of the three-way merge, and outlives `unload` so that a deletion 
 import json
 import zlib
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, NamedTuple
 
+from dxgraph.domain.characters import key_of
 from dxgraph.domain.facts import Properties, Tier, Vocabulary
 from dxgraph.errors import ServerError
 from dxgraph.graph.identity import NodeId
@@ -25,9 +27,18 @@ class Claim(NamedTuple):
     leftover: bool = False
 
 
+def offered(offers: Mapping[NodeId, Properties], node: NodeId, name: object) -> Claim | None:
+    """What a source that only annotates says of a node: by its exact name, or else by the one it was loaded under."""
+    named = next((named for named in ((node[0], key_of(str(name))), node) if named in offers), None)
+    return named and Claim(named[1], offers[named])
+
+
 @dataclass
 class Record:
-    """`renamed` and `joined` give the key of each name whose node has another: through `was`, or in any other way."""
+    """`renamed` and `joined` give the key of each name whose node has another: through `was`, or in any other way.
+
+    `offers` holds, by label and normalised name, the fields of a source that only annotates.
+    """
 
     name: str
     tier: Tier = "curated"
@@ -41,6 +52,7 @@ class Record:
     renamed: dict[NodeId, str] = field(default_factory=dict)
     joined: dict[NodeId, str] = field(default_factory=dict)
     vocabulary: Vocabulary = "network"
+    offers: dict[NodeId, Properties] = field(default_factory=dict)
 
     @property
     def labels(self) -> set[str]:
@@ -59,6 +71,7 @@ def encode(record: Record) -> dict[str, Any]:
     for name in ("deleted_nodes", "renamed", "joined"):
         rows[name] = [[place[node], text] for node, text in getattr(record, name).items()]
     rows["ids"] = list(place)
+    rows["offers"] = [[*named, fields] for named, fields in record.offers.items()]
     # The standard library's JSON, because it keeps an infinite limit of a range.
     packed = zlib.compress(json.dumps(rows, ensure_ascii=False, separators=(",", ":")).encode(), level=3)
     plain = {name: getattr(record, name) for name in ("name", "tier", "bundled", "version", "loaded", "vocabulary")}
@@ -79,4 +92,5 @@ def decode(stored: dict[str, Any]) -> Record:
         deleted_nodes={ids[node]: name for node, name in rows["deleted_nodes"]},
         renamed={ids[node]: key for node, key in rows["renamed"]},
         joined={ids[node]: key for node, key in rows["joined"]},
+        offers={(label, key): fields for label, key, fields in rows.get("offers", ())},
     )

@@ -5,9 +5,9 @@ from typing import Any
 
 from dxgraph.domain.characters import key_of
 from dxgraph.domain.facts import Fact, Node, Properties, Ref, Source
-from dxgraph.etl.load_report import Notice, edge_text, node_text, refuse
+from dxgraph.etl.load_report import DESCRIPTIVE, Notice, brief, edge_text, node_text, refuse
 from dxgraph.etl.name_index import NameIndex
-from dxgraph.etl.records import Claim, Record
+from dxgraph.etl.records import Claim, Record, offered
 from dxgraph.graph.identity import NodeId, unused_id
 from dxgraph.graph.snapshot import EdgeId, Snapshot
 
@@ -24,7 +24,11 @@ class Resolved:
         self.origins: dict[NodeId | EdgeId, str] = {}
         self.renamed: dict[NodeId, str] = {}
         self.joined: dict[NodeId, str] = {}
+        self.offers: dict[NodeId, Properties] = {}
         self.clashes: list[Notice] = []
+        if source.annotates:
+            self._annotate(source, snapshot)
+            return
         self._source, self._earlier = source, records[source.name]
         self._index = NameIndex(snapshot, records, source)
         self._defined: dict[NodeId, NodeId] = {}
@@ -36,6 +40,13 @@ class Resolved:
             if node not in self.nodes and not claim.leftover and self._index.only_of(node, source.name)
         }
         self._link_facts()
+
+    def _annotate(self, source: Source, snapshot: Snapshot) -> None:
+        rows = {(row.label, key_of(row.name)): row for row in source.nodes}
+        self.offers = {named: row.properties for named, row in rows.items()}
+        for node, live in snapshot.nodes.items():
+            if claim := offered(self.offers, node, live.fields.get("name")):
+                self.nodes[node], self.origins[node] = claim, rows[node[0], claim.name].origin
 
     def _define_nodes(self) -> None:
         waiting: dict[NodeId, Node] = {}
@@ -94,6 +105,8 @@ class Resolved:
         if named != node:
             (self.renamed if renames else self.joined)[named] = node[1]
         if first := self.nodes.get(node):
+            message = f"{row.name} and {first.name} are both names of it, so their facts add up."
+            self.clashes.append(Notice("clash", node_text(node), message, row.origin))
             properties = self._combined(first.properties, row.properties, node_text(node), row.origin)
             self.nodes[node] = first._replace(properties=properties)
         else:
@@ -163,8 +176,8 @@ class Resolved:
 
     def _combined(self, first: Properties, second: Properties, subject: str, origin: str) -> dict[str, Any]:
         for name, value in second.items():
-            if first.get(name, value) != value:
-                message = f"`{name}` is {value!r} here and {first[name]!r} in an earlier row, which counts."
+            if first.get(name, value) != value and name not in DESCRIPTIVE:
+                message = f"`{name}` is {brief(value)} here and {brief(first[name])} in an earlier row, which counts."
                 self.clashes.append(Notice("clash", subject, message, origin))
         return {**second, **first}
 

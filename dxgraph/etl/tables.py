@@ -29,7 +29,7 @@ ADAPTERS: list[tuple[tuple[str, ...], Adapter]] = [
     (("tcm_element",), tcm_tables.element_row),
     (("tcm_syndrome",), tcm_tables.syndrome_row),
 ]
-_HEADERS = {column for columns, _ in ADAPTERS for column in columns}
+HEADERS = {column for columns, _ in ADAPTERS for column in columns}
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _LISTS_THAT_ADD_UP = ("slots", "told_by")
 
@@ -64,8 +64,8 @@ class _Cells(dict[str, str]):
 
 def _read_table(table: Path, problems: list[str]) -> Iterator[Node | Fact]:
     adapter, filled = None, set[str]()
-    asked = set(_HEADERS)
-    for row in read_rows(table, _HEADERS):
+    asked = set(HEADERS)
+    for row in read_rows(table, HEADERS):
         row = row._replace(cells=_Cells(row, asked))
         filled.update(name for name, cell in row.cells.items() if cell)
         adapter = adapter or _adapter_for(row)

@@ -18,7 +18,7 @@ from dxgraph.graph.isolation import read_whole
 from dxgraph.graph.queries import query
 from dxgraph.graph.schema import NODE_BOOKKEEPING
 
-_NOT_CONTENT = frozenset({"name", *NODE_BOOKKEEPING})
+_NOT_CONTENT = frozenset({"name", "description", *NODE_BOOKKEEPING})
 _canonical = json.JSONEncoder(sort_keys=True, default=str, check_circular=False).encode
 
 

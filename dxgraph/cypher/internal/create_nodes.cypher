@@ -1,4 +1,4 @@
 UNWIND $rows AS row
 CREATE (node:<<label>>)
 SET node = row
-RETURN collect([row.key, id(node)]) AS created
+RETURN collect(id(node)) AS created

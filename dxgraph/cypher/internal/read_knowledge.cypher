@@ -6,7 +6,10 @@ CALL () {
 CALL () {
   MATCH (node:<<labels>>)
   WITH head([label IN labels(node) WHERE label IN $labels]) AS label,
-       collect(id(node)) AS ids, collect(properties(node)) AS properties
+       collect(id(node)) AS ids,
+       // No predictor reads a description, and a crawl's are megabytes.
+       collect(CASE WHEN node.description IS NULL THEN properties(node) ELSE node {.*, description: null} END)
+         AS properties
   RETURN collect({label: label, ids: ids, properties: properties}) AS nodes
 }
 CALL () {
