@@ -7,7 +7,7 @@ from dxgraph.files.output import atomic
 from dxgraph.inference.differential.lda import TopicCount
 
 _TITLES = {
-    "balance_similarity": "Balance Similarity (first peak)",
+    "balance_similarity": "Balance Similarity (first peak, or else least)",
     "perplexity": "Held-out perplexity (lower is better)",
     "coherence": "UMass coherence (higher is better)",
 }

@@ -27,6 +27,7 @@ _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 _CELLS = re.compile(r"[\s,|]+")
 # Nouns, verbs and adjectives, and the set phrases and abbreviations under which jieba files many clinical words.
 _CONTENT_TAGS = frozenset("nvalij")
+_UNITS = re.compile(r"[cm]m|[kmnpu]g|[dfm]l|[mnpu]?mol|m?iu|mmhg|kpa|min|bpm")
 _DENIES, _DENIES_BEFORE, _RESUMES, _PLAIN = range(4)
 _CUES = {
     "not_a_cue": _PLAIN,
@@ -129,7 +130,7 @@ def _body(text: str, identity: Iterable[str]) -> str:
 @lru_cache(maxsize=200_000)
 def _cut_run(run: str, content_words_only: bool) -> tuple[str, ...]:
     if run.isascii():
-        return (run,)
+        return () if content_words_only and _UNITS.fullmatch(run) else (run,)
     tokenizer, function_words = _jieba()
     return tuple(w for w in tokenizer.cut(run) if len(w) > 1 and not (content_words_only and w in function_words))
 

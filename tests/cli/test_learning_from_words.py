@@ -206,7 +206,8 @@ def test_the_expert_system_shows_its_tree(bundled_graph, tmp_path):
 
 def test_a_users_trees_cap_each_level_and_select_above_the_threshold(bundled_graph, tmp_path):
     path, diagnoser = tmp_path / "trees.csv", dxgraph.diagnoser(bundled_graph)
-    rows = "disease,branch,cap,findings,threshold\n急性胃肠炎,甲/乙,30,腹泻=25|呕吐=25,50\n急性胃肠炎,甲,55,发热=20|腹痛=20,\n"
+    rows = "disease,branch,cap,findings,threshold\n急性胃肠炎,甲/乙,30,腹泻=25|呕吐=25,50\n"
+    rows += "急性胃肠炎,甲,55,发热=20|腹痛=20,\n"
     path.write_text(rows, "gbk")
     notes = ["腹泻、呕吐", "腹泻、呕吐、发热", "腹泻、呕吐、发热，右下腹痛"]
     results = [result.diagnoses[0] for result in dxgraph.predict(dxgraph.expert_system(diagnoser, path), notes)]

@@ -40,6 +40,11 @@ def test_each_papers_settings():
     assert words("但是咳嗽", content_words_only=False) == ["但是", "咳嗽"]
 
 
+def test_units_are_no_content_words():
+    assert words("AFP 1200ng/ml，TBil 86μmol/L，3cm") == ["afp", "tbil"]
+    assert words("3cm", content_words_only=False) == ["cm"]
+
+
 def test_word_lists_may_have_codes_and_be_gbk(bundled_knowledge, tmp_path):
     (tmp_path / "icd.txt").write_text("A00.900 某种霍乱病\n拉唑肠溶片剂,20mg\n", "gbk")
     assert known_terms(bundled_knowledge, [tmp_path / "icd.txt"]) - known_terms(bundled_knowledge) == {
