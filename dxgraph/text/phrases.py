@@ -40,6 +40,7 @@ class Scan:
     def __init__(self, text: str, touch: Terms) -> None:
         self.text, self.touch = text, touch
         self.heads: list[Head] = []
+        self.crawled: list[Head] = []
         # Clauses as short as a wording: (start, end, flags, cue, first head, end of heads)
         self.short: list[tuple[int, int, int, str, int, int]] = []
         self.section_flags = self.sentence_flags = self.flags = 0
@@ -70,6 +71,11 @@ class Scan:
         )
         head.concept = concept
         self.heads.append(head)
+
+    def crawled_name(self, concept: int, start: int, end: int) -> None:
+        """Kept apart from the heads, so that a reference source cannot change what the cues reach."""
+        if end > self.hidden_until:
+            self.crawled.append(Head(start, end, self._flags_at(start), self.cue, concept))
 
     def aside(self, found: Any, start: int, end: int) -> None:
         """Something that another reader found. It takes the cues in force, and changes nothing for the words around."""

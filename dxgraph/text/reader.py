@@ -11,6 +11,7 @@ from dxgraph.domain.knowledge import Knowledge
 from dxgraph.domain.notes import Note
 from dxgraph.text import similarity
 from dxgraph.text.composition import Composer
+from dxgraph.text.crawled import CrawledNames
 from dxgraph.text.measurements import MeasurementReader, Reading
 from dxgraph.text.patient import read_patient
 from dxgraph.text.phrases import Head, Scan
@@ -46,6 +47,7 @@ class Reader:
         sites = (term.name for term in knowledge.labelled("Term").values() if term.properties.get("role") == "site")
         self._similarity = similarity.Similarity(vocabulary.names, sites)
         self._settler = Settler(knowledge, self.hierarchy, self.composer, vocabulary)
+        self._crawled = CrawledNames(self._settler.by_kind)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.knowledge,)
@@ -68,6 +70,8 @@ class Reader:
             if (concept := nearest(text[start:end])) is not None:
                 hits.append(self._settler.by_kind((start, end, concept, flags, cue)))
         unlinked = self._join(others, hits, text) if others else []
+        if scan.crawled:
+            hits += self._crawled.hits(scan.crawled, hits, text)
         return ReadNote(sex, age, sections, hits, readings, unlinked)
 
     def _scan(self, text: str, sections: list[Section], readings: list[Reading], tagged: list[Tagged]) -> Scan:

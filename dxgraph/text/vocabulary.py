@@ -46,8 +46,10 @@ class Vocabulary:
                 terms[wording].add(place)
             elif label in NAMED_LABELS and tier == "curated":
                 curated.setdefault(wording, place)
-            elif label in NAMED_LABELS and len(wording) > 1:
-                reference.setdefault(wording, place)
+            elif label in NAMED_LABELS and len(wording) > 1 and knowledge.concepts[place].tier == "reference":
+                # A crawl has pages on symptoms too, and a note that says 瘫痪 has not named its disease.
+                if wording not in reference or (label == "Finding" and knowledge.concepts[place].key == wording):
+                    reference[wording] = place
         self.names: dict[str, int] = curated
         treated, operates = ("|".join(word_lists("cues.csv")[kind]) for kind in _AFTER_A_DISEASE)
         # 胃癌根治术 or 因胃溃疡出血行胃大部切除术: the disease was then.
@@ -61,7 +63,7 @@ class Vocabulary:
         self.name_layer = Layer(name_steps)
         self.word_layer = Layer(_word_steps(terms, knowledge, hierarchy))
         others: dict[str, Step] = {
-            word: (Scan.aside, place) for word, place in reference.items() if word not in curated
+            word: (Scan.crawled_name, place) for word, place in reference.items() if word not in curated
         }
         self.reference_layer = Layer(others) if others else None
 

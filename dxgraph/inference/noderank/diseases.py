@@ -9,6 +9,7 @@ import numpy as np
 from dxgraph.domain.knowledge import Concept, Knowledge
 from dxgraph.domain.network import AGE_BANDS, SEXES
 from dxgraph.errors import KnowledgeWarning
+from dxgraph.inference.noderank.reference import crawled_diseases
 from dxgraph.inference.noderank.settings import Settings
 
 _BANDS = len(AGE_BANDS) + 1
@@ -24,7 +25,10 @@ class Diseases:
         labelled = knowledge.labelled("Disease")
         self.places = list(labelled)
         self.number = {place: number for number, place in enumerate(labelled)}
-        concepts = list(labelled.values())
+        crawled = crawled_diseases(knowledge) if not settings.as_published else {}
+        self.crawled = np.array([self.number[place] for place in crawled], dtype=np.intp)
+        self.curated = np.array([place not in crawled for place in labelled], dtype=bool)
+        concepts = [crawled[place].concept if place in crawled else concept for place, concept in labelled.items()]
         self.names = [concept.name for concept in concepts]
         self.codes = [_text(concept, "icd10") for concept in concepts]
         self.urgencies = [_text(concept, "urgency") for concept in concepts]
@@ -41,6 +45,7 @@ class Diseases:
         rates = np.column_stack([rates, rates[:, _ADULT_BANDS].mean(axis=1)])
         self.priors = (np.clip(rates, _RAREST, _COMMONEST).T / _USUAL) ** settings.prior
         self.priors *= np.where(self.nonspecific, settings.nonspecific, 1.0)
+        self.priors[:, self.crawled] *= [d.described * (1 + d.citations) ** settings.cited for d in crawled.values()]
 
     def __len__(self) -> int:
         return len(self.places)

@@ -33,7 +33,9 @@ class Link(NamedTuple):
 
 def links_of(knowledge: Knowledge, hierarchy: Hierarchy, settings: Settings) -> list[Link]:
     stored = list(_stored(knowledge, settings))
-    profiled = {link.disease for link in stored if link.weight and not link.reference}
+    # An edge that the user draws to a crawled disease adds to its profile. A table's evidence replaces it.
+    curated = (edge for edge in knowledge.of("INDICATES") if edge.tier == "curated")
+    profiled = {edge.end for edge in curated if edge.source or knowledge.concepts[edge.end].tier == "curated"}
     links = [link for link in stored if not (link.reference and link.disease in profiled)]
     if settings.as_published:
         return [link for link in links if link.weight and link.when == "present"]

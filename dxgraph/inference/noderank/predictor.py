@@ -6,6 +6,7 @@ from dxgraph.inference.noderank.explanation import Explainer
 from dxgraph.inference.noderank.network import Network
 from dxgraph.inference.noderank.observations import Observations, Observer
 from dxgraph.inference.noderank.questions import Questions
+from dxgraph.inference.noderank.reference import with_crawled
 from dxgraph.inference.noderank.scoring import Scored, Scorer
 from dxgraph.inference.noderank.selection import Selector
 from dxgraph.inference.reading import NoteReading, mentions_of
@@ -48,7 +49,7 @@ class Diagnoser:
         diseases, selector = self.network.diseases, self.selector
         order = selector.rank(scored, observations)
         selected = selector.select(order, scored, observations)
-        shown = order[: self.network.settings.top]
+        shown = with_crawled(order, selected, scored.scores, diseases.crawled, self.network.settings.top)
         return Diagnoses(
             id=note.id,
             knowledge=self.knowledge_hash,
@@ -61,7 +62,7 @@ class Diagnoser:
             opinions=[self._opinion(place, span, order, selected) for place, span in observations.opinions.items()],
             differentials=self.questions.rivals_of(order[0]) if selected else [],
             ask_next=self._ask_next(order, observations),
-            notice=None if selected else POORLY_EXPLAINED if order else NO_FINDINGS,
+            notice=None if selected else POORLY_EXPLAINED if shown else NO_FINDINGS,
             warnings=[f"{note.text[r.start : r.end]}: {r.problem}" for r in read.readings if r.problem],
             mentions=mentions_of(note.text, read, self._concepts) if self._with_mentions else [],
         )

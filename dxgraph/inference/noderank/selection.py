@@ -30,7 +30,7 @@ class Selector:
     def rank(self, scored: Scored, observations: Observations) -> list[int]:
         """Best first, except that a complication goes before its known cause, taking that cause's score."""
         scores, settings = scored.scores, self._network.settings
-        candidates = np.flatnonzero(scores > 0)
+        candidates = np.flatnonzero((scores > 0) & self._network.diseases.curated)
         order = candidates[np.argsort(-scores[candidates], kind="stable")][: max(_CANDIDATES, settings.top)].tolist()
         basis = self._basis(order[0], observations) if order and settings.hierarchy else None
         if basis in _ESTABLISHED:

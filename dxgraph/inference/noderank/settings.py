@@ -17,7 +17,8 @@ class Settings:
     implied: float = 0.5
     inherited: float = 0.97
     complication: float = 0.05
-    reference: float = 0.3
+    reference: float = 2.0
+    cited: float = 0.2
     hierarchy: bool = True
     # What a kind of finding, or a way of counting it, is worth beside a present symptom
     pattern: float = 1.0
