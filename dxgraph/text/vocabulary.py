@@ -48,8 +48,7 @@ class Vocabulary:
                 curated.setdefault(wording, place)
             elif label in NAMED_LABELS and len(wording) > 1 and knowledge.concepts[place].tier == "reference":
                 # A crawl has pages on symptoms too, and a note that says 瘫痪 has not named its disease.
-                if wording not in reference or (label == "Finding" and knowledge.concepts[place].key == wording):
-                    reference[wording] = place
+                reference[wording] = place if label == "Finding" else reference.get(wording, place)
         self.names: dict[str, int] = curated
         treated, operates = ("|".join(word_lists("cues.csv")[kind]) for kind in _AFTER_A_DISEASE)
         # 胃癌根治术 or 因胃溃疡出血行胃大部切除术: the disease was then.

@@ -70,7 +70,7 @@ class Ranker:
             offered, explained = np.isfinite(reasons["topics"]), bool(topics.any())
             leading = int(self._topic_fit(topics, model.profiles["main"]).argmax())
         else:
-            reasons = self._from_graph(ranked, scored.scores, working)
+            reasons = self._from_graph(ranked, scored.scores * diagnoser.network.diseases.curated, working)
             reasons["complaint"] = self._complaints.scores(observations)
             if model and topics is not None and likeness.any():
                 reasons, leading = self._with_model(reasons, topics, likeness, leading if explained else None, working)
