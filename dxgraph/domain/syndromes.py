@@ -17,12 +17,16 @@ class RankedElement(Struct, frozen=True):
 
 
 class SyndromeFit(Struct, frozen=True):
-    """`findings` are those of the syndrome's that the note has."""
+    """`findings` are those of the syndrome's that the note has.
+
+    If it fits as one illness shows it, `presentation` names that, and the elements and findings are that one's.
+    """
 
     name: str
     score: float
     elements: list[str]
     findings: list[str]
+    presentation: str | None = None
 
 
 class Syndromes(Result, frozen=True, kw_only=True):

@@ -52,6 +52,7 @@ def syndrome_row(row: Row) -> Iterator[Node | Fact]:
     syndrome = Ref("Syndrome", cells.required(row, "tcm_syndrome"))
     yield cells.define(row, *syndrome)
     yield from cells.aliases(row, "aliases", syndrome)
+    yield from cells.links(row, "is_a", syndrome, "IS_A", "Syndrome")
     yield from cells.links(row, "elements", syndrome, "HAS_ELEMENT", "Element")
     for name in cells.items(row, "findings"):
         yield Fact(Ref("Finding", name), "SEEN_IN", syndrome, {}, row.origin)

@@ -107,15 +107,17 @@ class _Naming:
     def __init__(self, untrained: LearnedGraph, records: Records) -> None:
         self._graph = graph = untrained.graph
         self._matches = [graph.vote(untrained.reader.read(record.note).observations).matches for record in records]
-        named = ({graph.names.decompose(label.name).syndrome for label in record.labels} for record in records)
-        self._wanted = [np.array([place in own for place in graph.syndromes], dtype=bool) for own in named]
+        self._wanted = [
+            {graph.names.decompose(label.name).syndrome for label in record.labels}.intersection(graph.named)
+            for record in records
+        ]
 
     def top_3(self, scores: np.ndarray) -> np.ndarray:
         found = np.full(len(scores), np.nan)
         for row, wanted in enumerate(self._wanted):
-            if wanted.any():
-                fits = self._graph.fits(self._matches[row], scores[row])
-                found[row] = (wanted & (fits > 0))[np.argsort(-fits, kind="stable")[:3]].any()
+            if wanted:
+                best = self._graph.best(self._graph.fits(self._matches[row], scores[row]), 3)
+                found[row] = any(self._graph.named[fitting] in wanted for fitting in best)
         return found
 
 

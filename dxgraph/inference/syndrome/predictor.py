@@ -61,13 +61,12 @@ class Differentiator:
             [self._element(column, scores[column], votes, fits, spans) for column in order[ranked[order]][: self._top]]
             for ranked in (kind & (scores >= 0.005) for kind in self._graph.kinds)
         )
-        best = [row for row in np.argsort(-fits, kind="stable")[:_SYNDROMES].tolist() if fits[row] > 0]
         return Syndromes(
             id=note.id,
             knowledge=self.knowledge_hash,
             locations=locations,
             natures=natures,
-            syndromes=[self._syndrome(row, fits[row], spans) for row in best],
+            syndromes=[self._syndrome(row, fits[row], spans) for row in self._graph.best(fits, _SYNDROMES)],
             findings=self._names([seen.finding for seen in read.observations]),
             complaint=self._names([seen.finding for seen in read.observations if seen.in_complaint]),
             complaint_span=read.complaint,
@@ -95,7 +94,8 @@ class Differentiator:
         place, names = self._graph.syndromes[row], self._graph.names
         elements = self._names(sorted(names.elements_of[place], key=names.kinds.__getitem__))
         findings = self._names(self._seen_in(row, spans))
-        return SyndromeFit(self._concepts[place].name, round(float(fit), 4), elements, findings)
+        name, *presentation = self._names([self._graph.named[row], place])
+        return SyndromeFit(name, round(float(fit), 4), elements, findings, *presentation)
 
     def _seen_in(self, row: int, spans: dict[int, tuple[int, int]]) -> list[int]:
         return [finding for finding in spans if row in self._graph.seen_in.get(finding, ())]

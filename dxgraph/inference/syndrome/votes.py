@@ -2,6 +2,7 @@
 
 Each finding votes for elements along its SUGGESTS edges. Syndromes are matched on their findings and on those votes,
 and the best matches vote again, for their own elements: that is how 口苦 with 苔腻 comes to mean more than each alone.
+A presentation is a syndrome as one illness shows it. It is matched like any other, and named by what it `IS_A`.
 """
 
 import math
@@ -20,7 +21,9 @@ from dxgraph.text.tcm import Observation
 
 _COMPLAINT, _UNCERTAIN = 1.25, 0.5
 # The part of an element's score that comes through syndromes, and how sharply the best of them are preferred.
-_THROUGH_SYNDROMES, _SHARPNESS = 0.6, 20.0
+_THROUGH_SYNDROMES, _SHARPNESS = 0.8, 20.0
+# The part of a syndrome's fit that is its findings'; the rest is its elements'.
+_BY_FINDINGS = 0.75
 # Counts weigh as much as a written weight at this many records, and a share of 1 over the usual is a weight of 8.
 _RECORDS_FOR_HALF, _COUNTED_WEIGHT = 20, 8.0
 # A syndrome with fewer findings is matched as if it had this many, or one finding would be a perfect fit.
@@ -47,6 +50,7 @@ class ElementGraph:
         self._column = {place: column for column, place in enumerate(self.elements)}
         self.weights = self._with_counts(self._written_weights())
         self.members = self.marks([names.elements_of[syndrome] for syndrome in self.syndromes]).astype(float)
+        self.named = [self._general(place) for place in self.syndromes]
         self._profiles = self.members / np.linalg.norm(self.members, axis=1, keepdims=True)
         self.seen_in = self._syndromes_by_finding()
         self._rarity = {f: math.log(1 + len(self.syndromes) / len(rows)) for f, rows in self.seen_in.items()}
@@ -84,13 +88,26 @@ class ElementGraph:
         return Votes(findings, weights, (1 - _THROUGH_SYNDROMES) * direct + _THROUGH_SYNDROMES * through, matches)
 
     def fits(self, by_findings: np.ndarray, scores: np.ndarray) -> np.ndarray:
-        """The mean of two cosines. A syndrome none of whose findings is there does not fit at all."""
-        by_elements = self._profiles @ scores**2 / (np.linalg.norm(scores**2) or 1)
-        return (by_findings + by_elements) / 2 * (by_findings > 0)
+        """A weighted mean of two cosines. A syndrome none of whose findings is there does not fit at all."""
+        by_elements = self._profiles @ scores / (np.linalg.norm(scores) or 1)
+        return (_BY_FINDINGS * by_findings + (1 - _BY_FINDINGS) * by_elements) * (by_findings > 0)
+
+    def best(self, fits: np.ndarray, count: int) -> list[int]:
+        """The rows that fit best, no two of which are `named` alike."""
+        rows: dict[int, int] = {}
+        for row in np.argsort(-fits, kind="stable").tolist():
+            if len(rows) == count or fits[row] <= 0:
+                break
+            rows.setdefault(self.named[row], row)
+        return list(rows.values())
 
     def relative(self, sums: np.ndarray) -> np.ndarray:
         """As shares of the best of their kind."""
         return sums / np.select(self.kinds, [sums[kind].max(initial=0) or 1 for kind in self.kinds], 1)
+
+    def _general(self, syndrome: int) -> int:
+        parents = self._hierarchy.parents.get(syndrome, ())
+        return min((parent for parent in parents if parent in self.names.elements_of), default=syndrome)
 
     def _written_weights(self) -> np.ndarray:
         """A finding takes the weights of what it `IS_A`, except for the elements that it weighs itself."""
