@@ -37,6 +37,11 @@ def heap() -> str:
     return os.environ.get("DXGRAPH_HEAP") or "2g"
 
 
+def own_browser() -> str | None:
+    """Where the user's own server serves Neo4j Browser, if not at the usual place."""
+    return os.environ.get("DXGRAPH_BROWSER_URL") or None
+
+
 def own_server() -> Address | None:
     """The user's own server, if NEO4J_URI names one."""
     if not (uri := os.environ.get("NEO4J_URI")):

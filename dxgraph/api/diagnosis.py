@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, Literal
 
+from dxgraph.api.cases import saving
 from dxgraph.api.expert import expert_system
 from dxgraph.api.predicting import Notes, predict
 from dxgraph.api.session import using
@@ -51,12 +52,17 @@ def diagnose(
     method: Method | Literal["expert"] = "default",
     settings: Settings | None = None,
     models: Models = (),
+    save: bool = False,
+    save_text: bool = False,
     **options: Any,
 ) -> list[Diagnoses]:
-    """Ranked and explained diagnoses for each note. `notes` and `options` are those of `predict`."""
-    if method == "expert":
-        return list(predict(expert_system(diagnoser(graph, settings=settings, models=models)), notes, **options))
-    return list(predict(diagnoser(graph, method=method, settings=settings, models=models), notes, **options))
+    """Ranked and explained diagnoses for each note. `notes` and `options` are those of `predict`.
+
+    `save` stores each note's id, findings and results in the graph, and `save_text` its text as well.
+    """
+    ranker = diagnoser(graph, method="default" if method == "expert" else method, settings=settings, models=models)
+    with saving(expert_system(ranker) if method == "expert" else ranker, graph, save, save_text) as predictor:
+        return list(predict(predictor, notes, **options))
 
 
 def extractor(

@@ -1,5 +1,8 @@
 """The names that `import dxgraph` offers. No module here imports a heavy library until it is called."""
 
+from dxgraph.api.analysis import analyze, forget_analyses
+from dxgraph.api.browsing import browser
+from dxgraph.api.cases import SavingDiagnoser, forget
 from dxgraph.api.classifier import classifier, classify, evaluate_classifier, train_classifier
 from dxgraph.api.diabetes import (
     diabetes,
@@ -21,9 +24,11 @@ from dxgraph.api.knowledge import check, load, unload
 from dxgraph.api.labelled import label_links, labelled_records
 from dxgraph.api.offline import prepare_offline
 from dxgraph.api.predicting import predict, predict_to_file, to_frame
+from dxgraph.api.querying import queries, query, run_cypher
 from dxgraph.api.session import connect
 from dxgraph.api.syndrome import differentiator, evaluate_syndrome, syndrome, train_syndrome
 from dxgraph.domain.notes import Note
+from dxgraph.domain.table import Table
 from dxgraph.embeddings.settings import EmbeddingSettings
 from dxgraph.errors import DxGraphError, InputError, ModelError, ServerError
 from dxgraph.files.label_columns import LabelOptions
@@ -48,11 +53,15 @@ __all__ = [
     "ModelError",
     "Note",
     "Preparation",
+    "SavingDiagnoser",
     "ServerError",
     "Settings",
     "SyndromeSettings",
+    "Table",
     "TableOptions",
     "TopicSettings",
+    "analyze",
+    "browser",
     "check",
     "classifier",
     "classify",
@@ -74,6 +83,8 @@ __all__ = [
     "export",
     "extract",
     "extractor",
+    "forget",
+    "forget_analyses",
     "label_links",
     "labelled_records",
     "load",
@@ -81,7 +92,10 @@ __all__ = [
     "predict",
     "predict_to_file",
     "prepare_offline",
+    "queries",
+    "query",
     "recalibrate_diabetes",
+    "run_cypher",
     "score_diabetes",
     "screener",
     "syndrome",

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Protocol
 import msgspec
 
 from dxgraph.domain.results import Result
+from dxgraph.errors import ServerError
 
 
 class Item(Protocol):
@@ -72,6 +73,8 @@ def predict_packed(predictor: AnyPredictor, chunk: list[Item]) -> bytes:
 def _predict_apart(predictor: AnyPredictor, items: list[Item]) -> Sequence[Result]:
     try:
         return predictor.predict(items) if items else []
+    except ServerError:
+        raise  # No row is at fault, and the next would fail too.
     except Exception as error:
         if len(items) == 1:
             # The exception's own message may quote the note.

@@ -98,6 +98,8 @@ def _spread(
     """Runs `here` on each chunk in this process, or `away` in others."""
     if workers is not None and workers < 1:
         raise InputError(f"The number of workers must be at least 1, not {workers}.")
+    if getattr(predictor, "stays_here", False):
+        workers, scheduler = 1, None
     if scheduler:
         yield from on_cluster(away, predictor, chunks, scheduler)
         return

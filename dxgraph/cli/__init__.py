@@ -15,6 +15,7 @@ from dxgraph.cli import (
     diagnosis_learning,
     differential,
     embedding,
+    exploring,
     extractor,
     knowledge,
     offline,
@@ -44,6 +45,11 @@ app.command()(knowledge.load)
 app.command()(knowledge.unload)
 app.command()(knowledge.check)
 app.command()(knowledge.export)
+
+app.command()(exploring.browser)
+app.command()(exploring.query)
+app.command()(exploring.analyze)
+app.command()(exploring.forget)
 
 app.command()(server.up)
 app.command()(server.down)

@@ -37,6 +37,8 @@ def diagnose(
     threshold: Annotated[float | None, typer.Option(min=0, help="The least to select, in standard diseases.")] = None,
     setting: Annotated[list[str] | None, typer.Option("--set", help="Any other setting, as NAME=NUMBER.")] = None,
     sort: Annotated[Order, typer.Option(help="`urgent` puts urgent diseases, then alarms, first.")] = Order.input,
+    save: Annotated[bool, typer.Option("--save", help="Store ids, findings and results in the graph.")] = False,
+    save_text: Annotated[bool, typer.Option("--save-text", help="As --save, with each note's text.")] = False,
     model: shared.Models = None,
     id_column: shared.IdColumn = None,
     keep: shared.Keep = None,
@@ -46,6 +48,7 @@ def diagnose(
 ) -> None:
     """Rank and explain diagnoses for each note."""
     source = shared.chosen_notes(notes, text)
+    from dxgraph.api.cases import saving
     from dxgraph.api.diagnosis import diagnoser
     from dxgraph.api.expert import expert_system
     from dxgraph.domain.results import Predictor, urgency_order
@@ -67,9 +70,10 @@ def diagnose(
             method="paper" if method is Method.paper else "default", settings=settings, models=model or ()
         )
     sort_key = urgency_order if sort is Order.urgent else None
-    shared.run_predictor(
-        predictor, source, output, id_column, keep, text_column, workers, scheduler, sort_key, language
-    )
+    with saving(predictor, None, save, save_text) as predictor:
+        shared.run_predictor(
+            predictor, source, output, id_column, keep, text_column, workers, scheduler, sort_key, language
+        )
 
 
 def extract(

@@ -87,6 +87,7 @@ class Diagnoses(Result, frozen=True, kw_only=True):
     """`notice` says why nothing is ranked or nothing is selected; `warnings` lists impossible values.
 
     `differentials` are the recorded rivals of the first diagnosis. `mentions` is filled for a report alone.
+    `link` leads to a saved case's evidence in Neo4j Browser.
     """
 
     diagnoses: list[Diagnosis] = []
@@ -98,6 +99,7 @@ class Diagnoses(Result, frozen=True, kw_only=True):
     notice: str | None = None
     warnings: list[str] = []
     mentions: list[Mention] = []
+    link: str | None = None
 
 
 def urgency_order(result: Diagnoses) -> int:

@@ -77,6 +77,11 @@ class Graph:
     def write(self, cypher: str, /, **parameters: Any) -> Rows:
         return self._run("WRITE", cypher, parameters)
 
+    def run(self, cypher: str, parameters: dict[str, Any], *, write: bool = False) -> "neo4j.EagerResult":
+        """Like `read` and `write`, with the columns and the server's summary."""
+        with self._session("WRITE" if write else "READ") as session:
+            return session.run(cypher, parameters).to_eager_result()
+
     @contextmanager
     def transaction(self, *, write: bool = True) -> Iterator[Transaction]:
         """Commits at the end of the block, or rolls back on an error."""
@@ -105,7 +110,7 @@ class Graph:
         self.close()
 
     def _check_server(self) -> None:
-        with self._explained():
+        with self.explained():
             agent = self.driver.get_server_info().agent
         if (version := tuple(map(int, re.findall(r"\d+", agent.partition("/")[2])[:2]))) and version < _OLDEST_SERVER:
             raise ServerError(f"{self.address.uri} runs {agent}. Upgrade it to 5.26 or later, or unset NEO4J_URI.")
@@ -118,7 +123,7 @@ class Graph:
     def _session(self, mode: str) -> Iterator["neo4j.Session"]:
         bookmarks = self.driver.execute_query_bookmark_manager  # In a cluster, we read what we wrote.
         with (
-            self._explained(),
+            self.explained(),
             self.driver.session(
                 database=self.address.database, default_access_mode=mode, bookmark_manager=bookmarks
             ) as session,
@@ -126,7 +131,8 @@ class Graph:
             yield session
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def explained(self) -> Iterator[None]:
+        """Turns the driver's errors into ours, also for a library that was given `driver`."""
         errors, address = self._neo4j.exceptions, self.address
         try:
             yield

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 
+from dxgraph.domain.library import FOLDER
 from dxgraph.errors import InputError
 
-FOLDER = Path(__file__).parents[1] / "cypher"
 # No backquote, and no backslash, which Cypher would read as the start of an escaped one.
 _IDENTIFIER = re.compile(r"[^\W\d]\w{0,99}")
 

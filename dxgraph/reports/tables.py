@@ -70,6 +70,7 @@ def _diagnoses_cells(result: Diagnoses) -> dict[str, Cell]:
         "ask_next": listed(f"{question.finding} → {question.favours}" for question in result.ask_next),
         "notice": result.notice,
         "warnings": listed(result.warnings),
+        "link": result.link,
     }
 
 

@@ -53,6 +53,8 @@ def _diagnoses_lines(result: Diagnoses) -> Iterator[str]:
         where = f" ({'、'.join(question.examinations)})" if question.examinations else ""
         yield f"Check next: {question.finding}{where} would favour {question.favours}"
     yield from (f"Warning: {warning}" for warning in result.warnings)
+    if result.link:
+        yield f"Evidence in Browser: {result.link}"
 
 
 def _diagnosis_lines(rank: int, diagnosis: Diagnosis) -> Iterator[str]:

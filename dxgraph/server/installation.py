@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dxgraph import settings
 from dxgraph.errors import ServerError
-from dxgraph.server import distribution, java
+from dxgraph.server import distribution, guide, java
 
 _OPENED = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")]
 
@@ -25,7 +25,9 @@ class Installation:
         for name in ("conf", "import", "logs"):
             (self.folder / name).mkdir(exist_ok=True)
         template = Path(__file__).with_name("neo4j.conf").read_text(encoding="utf-8")
-        configuration = template.format(bolt_port=bolt_port, http_port=http_port)
+        configuration = template.format(
+            bolt_port=bolt_port, http_port=http_port, guide=guide.install(self._jars / "web")
+        )
         (self.folder / "conf" / "neo4j.conf").write_text(configuration, encoding="utf-8")
 
     def install_plugins(self) -> None:

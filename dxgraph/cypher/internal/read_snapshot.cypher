@@ -1,6 +1,8 @@
 CALL () {
   MATCH (node:<<labels>>)
-  WITH node, COUNT { (node)--() } + size(labels(node)) - 1 AS holds
+  // A saved case or analysis holds no node: one that stayed for its sake would change predictions.
+  WITH node, COUNT { (node)--() } - COUNT { (node)-[:SAVED_FINDING|SAVED_FOR|SAVED_AGAINST|SAVED_AS|SAVED_ABOUT]-() }
+             + size(labels(node)) - 1 AS holds
   UNWIND [label IN labels(node) WHERE label IN $labels] AS label
   WITH label, collect([id(node), properties(node), holds]) AS nodes
   RETURN collect({label: label, nodes: nodes}) AS nodes

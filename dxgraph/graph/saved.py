@@ -1,0 +1,115 @@
+"""What users save beside the knowledge: cases and analyses.
+
+They are nodes of their own, joined to concepts by `SAVED_` relationships. No predictor reads those, and they keep no
+concept from being unloaded, so saving changes no prediction.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from dxgraph.domain.notes import Note
+from dxgraph.domain.results import Diagnoses, Diagnosis, Evidence
+from dxgraph.errors import InputError
+from dxgraph.graph.connection import Graph, Transaction
+from dxgraph.graph.names import Named, ids_by_name
+from dxgraph.graph.queries import query
+from dxgraph.graph.schema import ensure_schema, read_marker
+
+CASE, DIAGNOSIS, ANALYSIS = "SavedCase", "SavedDiagnosis", "SavedAnalysis"
+
+
+class CaseStore:
+    """Saves cases under their keys. A key that is there already is replaced."""
+
+    def __init__(self, graph: Graph, with_text: bool) -> None:
+        ensure_schema(graph, [CASE, DIAGNOSIS])
+        self._graph, self._with_text = graph, with_text
+        self._ids = ids_by_name(graph, ["Disease", "Finding"])
+
+    def save(self, cases: Mapping[str, tuple[Note, Diagnoses]]) -> None:
+        """All of them or none. The results must hold their mentions."""
+        rows = [self._case(key, note, result) for key, (note, result) in cases.items()]
+        with _between_loads(self._graph) as transaction:
+            transaction.write(query("internal/save_cases"), cases=rows)
+
+    def _case(self, key: str, note: Note, result: Diagnoses) -> dict[str, Any]:
+        mentioned = dict.fromkeys((found.label, found.concept, found.status) for found in result.mentions)
+        return {
+            "key": key,
+            "fields": {"id": note.id, "knowledge": result.knowledge, "text": note.text if self._with_text else None},
+            "findings": [
+                {"id": self._ids[label, name], "name": name, "status": status}
+                for label, name, status in mentioned
+                if name and (label, name) in self._ids
+            ],
+            "diagnoses": [self._diagnosis(key, *ranked) for ranked in enumerate(result.diagnoses, 1)],
+        }
+
+    def _diagnosis(self, key: str, rank: int, diagnosis: Diagnosis) -> dict[str, Any]:
+        fields = {field: getattr(diagnosis, field) for field in ("name", "icd10", "score", "selected")}
+        return {
+            "fields": {**fields, "key": f"{key}-{rank}", "rank": rank},
+            "id": self._ids.get(("Disease", diagnosis.name)),
+            "for": list(self._evidence(diagnosis.evidence)),
+            "against": list(self._evidence(diagnosis.against)),
+        }
+
+    def _evidence(self, items: Iterable[Evidence]) -> Iterator[list[Any]]:
+        for item in items:
+            is_finding = item.basis in ("present", "absent", "history", "family")
+            label = "Finding" if is_finding and ("Finding", item.finding) in self._ids else "Disease"
+            # A trained model's evidence may be a word of the note, which is no concept and is not saved.
+            if (number := self._ids.get((label, item.finding))) is not None:
+                yield [number, item.finding, item.basis, item.grade, item.share]
+
+
+def forget_cases(graph: Graph, ids: Sequence[str] | None) -> int:
+    """Removes the cases with these ids or keys, or all of them, and counts them."""
+    rows = graph.read(query("internal/find_cases"), ids=ids) if _is_ours(graph, CASE) else []
+    if unknown := set(ids or ()).difference(name for row in rows for name in (row["id"], row["key"])):
+        raise InputError(
+            f"No saved case has the id {', '.join(sorted(unknown))}, so nothing was removed. "
+            "`dxgraph query saved-cases` lists them."
+        )
+    if rows:
+        graph.write(query("internal/forget_cases"), keys=[row["key"] for row in rows])
+    return len(rows)
+
+
+def save_analysis(
+    graph: Graph, analysis: str, rows: Sequence[Mapping[str, Any]], about: Sequence[Sequence[Named]]
+) -> None:
+    """Replaces the stored rows of this analysis. `about` has the concepts of each row."""
+    ensure_schema(graph, [ANALYSIS])
+    labels = sorted({label for concepts in about for label, _ in concepts})
+    with _between_loads(graph) as transaction:
+        ids = ids_by_name(transaction, labels) if labels else {}
+        stored = [
+            {
+                "fields": {**row, "analysis": analysis, "rank": rank, "key": f"{analysis}-{rank}"},
+                "about": [ids[concept] for concept in concepts if concept in ids],
+            }
+            for rank, (row, concepts) in enumerate(zip(rows, about, strict=True), 1)
+        ]
+        transaction.write(query("internal/forget_analyses"), analysis=analysis)
+        transaction.write(query("internal/save_analysis"), rows=stored)
+
+
+def forget_analyses(graph: Graph) -> int:
+    """Removes every stored analysis, and counts them."""
+    if not _is_ours(graph, ANALYSIS):
+        return 0
+    return int(graph.write(query("internal/forget_analyses"), analysis=None)[0]["analyses"])
+
+
+def _is_ours(graph: Graph, label: str) -> bool:
+    return label in read_marker(graph).get("labels", ())
+
+
+@contextmanager
+def _between_loads(graph: Graph) -> Iterator[Transaction]:
+    """The marker's lock keeps a load from removing a concept as we link to it, and two savers from deadlocking."""
+    with graph.transaction() as transaction:
+        transaction.write(query("internal/lock_marker"))
+        yield transaction
