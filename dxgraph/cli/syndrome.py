@@ -53,6 +53,7 @@ def train(
     learning_rate: Annotated[float, typer.Option(help="The encoder's, at its peak.")] = Defaults.learning_rate,
     validation: Annotated[float, typer.Option(min=0, max=0.5, help="The share to score on.")] = Defaults.validation,
     seed: Seed = Defaults.seed,
+    textbook: Annotated[bool, typer.Option(help="Also learn from the graph's own syndromes.")] = Defaults.textbook,
     id_column: shared.IdColumn = None,
     text_column: shared.TextColumns = None,
     device: Device = None,
@@ -61,7 +62,7 @@ def train(
     from dxgraph.api.syndrome import train_syndrome
 
     method = None if embedding == "none" else embedding
-    settings = Defaults(encoder, layers, method, epochs, learning_rate, validation, seed)
+    settings = Defaults(encoder, layers, method, epochs, learning_rate, validation, seed, textbook)
     scores = train_syndrome(
         data,
         out,

@@ -71,6 +71,11 @@ class SyndromeNames:
         elements = tuple(dict.fromkeys(place for place, match in found if match[0]))
         return Decomposition(elements, syndrome, _CONNECTIVE.sub("", rest) if elements else bare)
 
+    def spelled_out(self, syndrome: int) -> set[int]:
+        """The syndrome's elements that its name states: 毒 in 疫毒蕴肠证, where 热 is only implied."""
+        bare = bare_name(self._concepts[syndrome].name.rpartition("·")[2])[:LONGEST_NAME]
+        return {element for element in self.elements_of[syndrome] if self._patterns[element].search(bare)}
+
     def labels(self, record: TcmRecord) -> set[int]:
         """A record's elements: those that it states and, of a kind that it does not state, those in its names."""
         named = {element for label in record.labels for element in self.decompose(label.name).elements}

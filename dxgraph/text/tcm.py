@@ -22,8 +22,10 @@ _STATED = re.compile(
 )
 _CLAUSE = re.compile(r"[^,。;\n]+")
 _PHRASE = re.compile(r"(?<![^\W_])[\u4e00-\u9fff]{2,8}(?![^\W_])")
-# Wording about the person, or a denial of something unknown, is never a finding.
-_NO_FINDING = re.compile(r"患者|患儿|病人|[某岁男女姓氏无未否没]")
+# Wording about the person, the course or the care, a denial, or word that all is well is never a finding.
+_NO_FINDING = re.compile(
+    r"患者|患儿|病人|[某岁男女姓氏婚无未否没]|[发起]病|病[程情史]|反复|逐渐|表现|多[见发]于|检查|治疗|[诊院药]|[正如]常|[可调]$"
+)
 _SITE_REACH = 12
 # 脉沉，细 and 带下量多，色黄质稠: such a clause goes on with the one before it.
 _CONTINUING = re.compile(r".{0,3}|[或而且伴兼]?[色质量边按重].{0,12}|[或而且兼].{0,4}")

@@ -1,12 +1,15 @@
 """The graph of one training set: the curated knowledge with those records' counts. Nothing is stored."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from random import Random
 
 import numpy as np
 
 from dxgraph.domain.knowledge import Knowledge
-from dxgraph.domain.tcm import TCM, TcmRecord
+from dxgraph.domain.notes import Note
+from dxgraph.domain.tcm import ELEMENT_KINDS, TCM, TcmRecord
 from dxgraph.embeddings.graphs import entity_of
 from dxgraph.embeddings.settings import EmbeddingSettings
 from dxgraph.embeddings.triples import Triple
@@ -30,10 +33,24 @@ class LearnedGraph:
     def targets(self, records: Sequence[TcmRecord]) -> tuple[np.ndarray, np.ndarray]:
         """Each record's elements, and where they are known: a name such as 湿热 says nothing about locations."""
         truth = self.graph.marks([self.graph.names.labels(record) for record in records])
-        known = np.zeros_like(truth)
-        for kind in self.graph.kinds:
-            known[:, kind] = truth[:, kind].any(axis=1, keepdims=True)
-        return truth, known
+        return truth, self.graph.kinds_in(truth)
+
+    def textbook_cases(self, seed: int) -> list[TcmRecord]:
+        """Each curated syndrome as a list of its findings, which teaches the locations that names leave out."""
+        concepts, names, chance = self.knowledge.concepts, self.graph.names, Random(seed)
+        findings: dict[int, list[str]] = defaultdict(list)
+        for edge in self.knowledge.of("SEEN_IN"):
+            if edge.end in names.elements_of and concepts[edge.end].tier == "curated":
+                findings[edge.end].append(concepts[edge.start].name)
+        cases = []
+        for place, own in sorted(findings.items()):
+            locations, natures = (
+                tuple(concepts[element].name for element in names.elements_of[place] if names.kinds[element] == kind)
+                for kind in ELEMENT_KINDS
+            )
+            note = Note(concepts[place].name, ",".join(chance.sample(own, len(own))))
+            cases.append(TcmRecord(note, note.id, (), locations=locations, natures=natures))
+        return cases
 
     @cached_property
     def triples(self) -> list[Triple]:

@@ -14,6 +14,7 @@ class SyndromeSettings:
     """`layers` is the most of the encoder's that are kept, and `length` the most characters read of a note.
 
     `embedding` is None for BERT alone. `validation` is the share of patients kept out, for the manifest's scores.
+    `textbook` adds each curated syndrome to the training records, as a list of its findings.
     `frozen_epochs` is for the heads that `evaluate syndrome` trains.
     """
 
@@ -24,6 +25,7 @@ class SyndromeSettings:
     learning_rate: float = 2e-4
     validation: float = 0.05
     seed: int = 0
+    textbook: bool = True
     length: int = 256
     width: int = 256
     batch_characters: int = 1024

@@ -51,8 +51,9 @@ def train(
         network = Kdsd(encoder, head).to(device).eval()
         # A third of the weights, few of which a batch touches.
         encoder.get_input_embeddings().requires_grad_(False)
-        forward, examples = prepared(training)
-        fit(forward, head, encoder, examples, learned.targets(training), settings, progress)
+        taught = [*training, *(learned.textbook_cases(settings.seed) if settings.textbook else ())]
+        forward, examples = prepared(taught)
+        fit(forward, head, encoder, examples, learned.targets(taught), settings, progress)
     scores: dict[str, Any] = {"training_records": len(training), "validation_records": len(validation)}
     if validation:
         scores["p@1"] = _first_places(validation, learned, probabilities(*prepared(validation), device))

@@ -24,6 +24,8 @@ _COMPLAINT, _UNCERTAIN = 1.25, 0.5
 _THROUGH_SYNDROMES, _SHARPNESS = 0.8, 20.0
 # The part of a syndrome's fit that is its findings'; the rest is its elements'.
 _BY_FINDINGS = 0.75
+# A syndrome's vote for an element that its name leaves unsaid, beside one of the same kind that it states.
+_IMPLIED = 0.7
 # Counts weigh as much as a written weight at this many records, and a share of 1 over the usual is a weight of 8.
 _RECORDS_FOR_HALF, _COUNTED_WEIGHT = 20, 8.0
 # A syndrome with fewer findings is matched as if it had this many, or one finding would be a perfect fit.
@@ -49,9 +51,11 @@ class ElementGraph:
         self.kinds = [np.array([kind == own for own in names.kinds.values()], dtype=bool) for kind in ELEMENT_KINDS]
         self._column = {place: column for column, place in enumerate(self.elements)}
         self.weights = self._with_counts(self._written_weights())
-        self.members = self.marks([names.elements_of[syndrome] for syndrome in self.syndromes]).astype(float)
+        members = self.marks([names.elements_of[syndrome] for syndrome in self.syndromes])
+        stated = self.marks([names.spelled_out(syndrome) for syndrome in self.syndromes])
+        self.members = members * np.where(self.kinds_in(stated) & ~stated, _IMPLIED, 1.0)
         self.named = [self._general(place) for place in self.syndromes]
-        self._profiles = self.members / np.linalg.norm(self.members, axis=1, keepdims=True)
+        self._profiles = members / np.linalg.norm(members, axis=1, keepdims=True)
         self.seen_in = self._syndromes_by_finding()
         self._rarity = {f: math.log(1 + len(self.syndromes) / len(rows)) for f, rows in self.seen_in.items()}
         lengths = np.zeros(len(self.syndromes))
@@ -65,6 +69,10 @@ class ElementGraph:
         for row, places in enumerate(elements):
             marked[row, [self._column[place] for place in places]] = True
         return marked
+
+    def kinds_in(self, marked: np.ndarray) -> np.ndarray:
+        """(rows, elements), true throughout each kind of which the row has an element."""
+        return np.select(self.kinds, [marked[:, kind].any(axis=1, keepdims=True) for kind in self.kinds], False)
 
     def vote(self, observations: Sequence[Observation]) -> Votes:
         strengths: dict[int, float] = {}
