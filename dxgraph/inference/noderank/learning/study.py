@@ -11,6 +11,7 @@ from dxgraph.inference.noderank.learning.classes import Classes, Marking
 from dxgraph.inference.noderank.learning.examples import Example, example_of
 from dxgraph.inference.noderank.learning.weights import Reweighter, Weight
 from dxgraph.inference.noderank.predictor import Diagnoser
+from dxgraph.inference.noderank.reference import with_crawled
 
 _CHUNK = 128
 
@@ -38,10 +39,14 @@ class Study:
         for place, row in enumerate(rows):
             observations, scored = diagnoser.assess(self.reads[row])
             order = diagnoser.selector.rank(scored, observations)
+            selected = diagnoser.selector.select(order, scored, observations)
+            network = diagnoser.network
+            top = max(len(order), network.settings.top)
+            order = with_crawled(order, selected, scored.scores, network.diseases.crawled, top)
             merit = np.where(scored.scores > 0, scored.scores, -np.inf)
             merit[order] = scored.scores.max() + np.arange(len(order), 0, -1)
             np.maximum.at(scores[place], of_disease, merit.astype(np.float32))
-            chosen[place, of_disease[list(diagnoser.selector.select(order, scored, observations))]] = True
+            chosen[place, of_disease[list(selected)]] = True
         return Ranking(scores, chosen)
 
     def with_weights(self, weights: list[Weight]) -> Diagnoser:
