@@ -43,6 +43,8 @@ class Settler:
                 # A sign says nothing by itself beside a cue within a name, nor within a disease that is only named.
                 if name is not None and (name.name or (name.concept in diseases and not head.flags & EXAMINED)):
                     continue
+                if head.extends is not None and head.extends.concept is None:
+                    continue
                 head.concept = found = compose(head.sign, head.sites, head.qualities)
                 if found and head.extends is not None:
                     found = self._added_to(head.extends, head, found)
