@@ -1,9 +1,10 @@
 """`embed`'s training against PyKEEN's default pipeline, on the TCM graph of a file of records and one split.
 
-    python benchmarks/embedding_speed.py DATA/tcm/syndromes.jsonl
+    python benchmarks/embedding_speed.py DATA/tcm/syndromes.jsonl [--epochs 50]
 
-Both run on one thread in this process, after a warm-up. A test shows that their two rankers agree. The clock stops for ranking
-that only this benchmark needs; dxgraph's own validation stays on it.
+Both run on one thread in this process, after a warm-up. A test shows that their two rankers agree. The clock stops for
+ranking that only this benchmark needs; dxgraph's own validation stays on it. PyKEEN trains until three checks in a row
+bring no gain, or for `--epochs`.
 """
 
 import argparse
@@ -34,7 +35,7 @@ from dxgraph.etl.bundled import KNOWLEDGE
 from dxgraph.etl.tables import read_source
 from dxgraph.etl.tcm_records import records_source
 
-EPOCHS_BETWEEN_CHECKS, PATIENCE, MOST_EPOCHS = 25, 3, 1000
+EPOCHS_BETWEEN_CHECKS, PATIENCE, MOST_EPOCHS = 50, 3, 2000
 
 
 class Clock:
@@ -87,14 +88,14 @@ def default_pipeline(triples: Triples, parts: Split, epochs: int) -> dict[int, t
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("records", type=Path)
+    parser.add_argument("--epochs", type=int, default=MOST_EPOCHS, help="PyKEEN's most: 50 or more.")
+    arguments = parser.parse_args()
     bundled = read_source([KNOWLEDGE / "tcm"], "bundled-tcm")
-    learned, _ = records_source(
-        anonymous_records([parser.parse_args().records]), knowledge_of([bundled], TCM), "records"
-    )
+    learned, _ = records_source(anonymous_records([arguments.records]), knowledge_of([bundled], TCM), "records")
     triples = Triples.of(triples_of(knowledge_of([bundled, learned], GRAPHS["tcm"])))
     parts, known = split(triples), KnownTriples(triples.rows, len(triples.entities))
     print(f"{len(triples.entities):,} entities, {len(triples.rows):,} triples, {len(parts.test):,} in the test")
-    logging.getLogger("pykeen").setLevel(logging.ERROR)
+    logging.disable(logging.WARNING)
     torch.set_num_threads(1)
     default_pipeline(triples, parts, 1)
     train(triples, parts, settings=EmbeddingSettings(epochs=1))
@@ -108,7 +109,7 @@ def main() -> None:
     clock = Clock()
     trained = train(triples, parts, on_check=check)
     print(f"dxgraph, to its end: MRR {trained.ranks.mrr:.3f} in {_shown(clock.read())}", flush=True)
-    theirs = default_pipeline(triples, parts, MOST_EPOCHS)
+    theirs = default_pipeline(triples, parts, max(50, arguments.epochs))
     seconds, _, target = theirs[50]
     best = max(theirs, key=lambda epoch: theirs[epoch][1])
     print(f"PyKEEN, 50 epochs: MRR {target:.3f} in {_shown(seconds)}")

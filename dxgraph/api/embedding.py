@@ -18,7 +18,7 @@ from dxgraph.files.output import write_table
 from dxgraph.graph.connection import Graph
 from dxgraph.graph.reading import read_knowledge
 from dxgraph.inference.models import Folder, check_destination, open_model, saving
-from dxgraph.inference.neural import require_neural
+from dxgraph.inference.neural import default_device, require_neural
 
 if TYPE_CHECKING:
     from dxgraph.embeddings.ranking import Ranks, Suggestion
@@ -46,10 +46,12 @@ def embed(
     compare: bool = False,
     settings: EmbeddingSettings | None = None,
     store: bool = True,
+    device: str | None = None,
 ) -> Embedded:
     """Trains vectors for the graph `name` (gastro, tcm or labs), and saves them in `out` and, if `store`, in Neo4j.
 
     `compare` also measures the other two methods, on the same split. No suggested edge is ever added.
+    Unless `device` or `DXGRAPH_DEVICE` says otherwise, it trains on a GPU if there is one.
     """
     if name not in GRAPHS or method not in METHODS:
         raise InputError(f"Embed {', '.join(GRAPHS)} by {', '.join(METHODS)}, not {name!r} by {method!r}.")
@@ -62,14 +64,16 @@ def embed(
             raise InputError(f"The {name} graph has no relationships. `dxgraph load` loads the bundled ones.")
         from dxgraph.embeddings.ranking import KnownTriples, missing_edges
         from dxgraph.embeddings.training import train, train_on_all
+        from dxgraph.inference.neural.devices import choose_device
 
+        where = choose_device(device or default_device())
         triples = Triples.of(triples_of(knowledge))
         parts = split(triples, seed=settings.seed)
-        chosen = train_on_all(triples, parts, method, settings)
+        chosen = train_on_all(triples, parts, method, settings, where)
         ranks = {
             other: measured
             for other in (METHODS if compare and chosen.ranks else [method])
-            if (measured := (chosen if other == method else train(triples, parts, other, settings)).ranks)
+            if (measured := (chosen if other == method else train(triples, parts, other, settings, device=where)).ranks)
         }
         suggestions = missing_edges(chosen.embedding, KnownTriples(triples.rows, len(triples.entities)))
         embedded = Embedded(chosen.embedding, ranks, parts, suggestions, None)

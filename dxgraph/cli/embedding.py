@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from dxgraph.cli.extractor import Device
 from dxgraph.embeddings.geometry import Method
 from dxgraph.embeddings.settings import EmbeddingSettings as Defaults
 
@@ -20,13 +21,14 @@ def embed(
     epochs: Annotated[int, typer.Option(min=1, help="The most; training stops early.")] = Defaults.epochs,
     seed: Annotated[int, typer.Option(min=0)] = Defaults.seed,
     store: Annotated[bool, typer.Option(help="Write the vectors to Neo4j, under a vector index.")] = True,
+    device: Device = None,
 ) -> None:
     """Train TransE, TransH or TransR vectors for a graph, and list its likely missing edges."""
     from dxgraph.api import embedding
     from dxgraph.reports.terminal import printable
 
     settings = Defaults(dimensions=dimensions, epochs=epochs, seed=seed)
-    done = embedding.embed(graph, out, method=method, compare=compare, settings=settings, store=store)
+    done = embedding.embed(graph, out, method=method, compare=compare, settings=settings, store=store, device=device)
     sizes = ", ".join(f"{len(rows):,} {part}" for part, rows in done.split._asdict().items())
     typer.echo(
         f"{len(done.embedding.entities):,} entities, {len(done.embedding.relations)} relations. Triples: {sizes}."

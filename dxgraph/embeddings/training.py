@@ -43,13 +43,14 @@ def train(
     method: Method = "transe",
     settings: EmbeddingSettings | None = None,
     on_check: Callable[[Embedding], object] | None = None,
+    device: torch.device | str = "cpu",
 ) -> Training:
-    """Stops early on the validation MRR, or on the loss if there is no validation. It uses a GPU if there is one."""
+    """Stops early on the validation MRR, or on the loss if there is no validation."""
     if method not in METHODS:
         raise InputError(f"The method must be {', '.join(METHODS)}, not {method!r}.")
     settings = settings or EmbeddingSettings()
     model = TranslationModel(method, triples, settings.dimensions, settings.seed)
-    model.to("cuda" if torch.cuda.is_available() else "cpu")
+    model.to(device)
     # A step moves every entry of a projection, so at the vectors' rate it would move them d times as far.
     rate = settings.learning_rate * settings.dimensions
     groups = [{"params": [weights], "lr": rate / weights[0].numel()} for weights in model.get_grad_params()]
@@ -78,13 +79,15 @@ def train(
     return best._replace(ranks=rank(best.embedding, parts.test, known) if len(parts.test) else None)
 
 
-def train_on_all(triples: Triples, parts: Split, method: Method, settings: EmbeddingSettings) -> Training:
+def train_on_all(
+    triples: Triples, parts: Split, method: Method, settings: EmbeddingSettings, device: torch.device
+) -> Training:
     """The ranks of training on the split, with vectors trained afresh on every triple for no more epochs than that."""
-    measured = train(triples, parts, method, settings)
+    measured = train(triples, parts, method, settings, device=device)
     if measured.ranks is None:
         return measured
     whole = Split(triples.rows, triples.rows[:0], triples.rows[:0])
-    final = train(triples, whole, method, replace(settings, epochs=measured.epochs))
+    final = train(triples, whole, method, replace(settings, epochs=measured.epochs), device=device)
     return measured._replace(embedding=final.embedding)
 
 

@@ -36,7 +36,11 @@ SECTIONS = {
     "家族史": _names("familyhistory"),
     "查体": _names("physicalexam physicalexamination 体格检查 体检 入院查体 体征 生命体征"),
     "专科检查": _names("专科情况 专科查体"),
-    "四诊": _names("detection 中医四诊 四诊信息 望闻问切 刻下症 舌象 舌诊 脉象 脉诊 舌脉"),
+    "四诊": _names("detection 中医四诊 四诊信息 望闻问切 刻下症 刻诊 望诊 闻诊 问诊 切诊 舌脉"),
+    # A cell such as 滑数 means nothing without its column's name.
+    "四诊：舌象": _names("舌象 舌诊 舌质"),
+    "四诊：舌苔": _names("舌苔"),
+    "四诊：脉象": _names("脉象 脉诊"),
     "辅助检查": _names(
         "auxiliaryexam auxiliaryexamination labs imaging 辅检 实验室检查 影像学检查 影像检查 检查结果 检验结果 "
         "化验结果 检查所见 内镜检查 病理检查"

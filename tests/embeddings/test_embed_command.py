@@ -51,3 +51,9 @@ def test_an_empty_graph_is_refused(empty_graph, tmp_path):
     with pytest.raises(dxgraph.InputError, match="no relationships"):
         dxgraph.embed("tcm", tmp_path / "vectors", empty_graph)
     assert not (tmp_path / "vectors").exists()
+
+
+def test_a_device_that_is_not_there_is_refused(bundled_graph, tmp_path, monkeypatch):
+    monkeypatch.setenv("DXGRAPH_DEVICE", "cuda:99")
+    with pytest.raises(dxgraph.InputError, match="cuda:99"):
+        dxgraph.embed("labs", tmp_path / "vectors", bundled_graph)

@@ -8,9 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import dxgraph
 from dxgraph.domain.notes import Note
 from dxgraph.errors import KnowledgeWarning
 from dxgraph.inference.syndrome.predictor import Differentiator
+from dxgraph.inference.syndrome.votes import ElementGraph
 from dxgraph.text.syndrome_names import SyndromeNames
 from dxgraph.text.tcm import TcmReader
 from dxgraph.text.vocabulary import wordings
@@ -28,6 +30,7 @@ def one(predictor, text):
 def test_the_bundled_graph_is_whole(tcm):
     sizes = Counter(concept.label for concept in tcm.concepts)
     assert sizes["Finding"] >= 600 and sizes["Syndrome"] >= 200
+    assert sum("·" not in syndrome.name for syndrome in tcm.labelled("Syndrome").values()) >= 200
     elements = set(tcm.labelled("Element"))
     assert elements == {edge.end for edge in tcm.of("SUGGESTS")} == {edge.end for edge in tcm.of("HAS_ELEMENT")}
     assert set(tcm.labelled("Syndrome")) == {edge.end for edge in tcm.of("SEEN_IN")}
@@ -52,6 +55,8 @@ def test_every_finding_is_read_from_its_own_name(tcm):
         ("舌淡胖，边有齿痕", "舌淡 舌胖 舌有齿痕"),
         ("无汗，口不渴，无苔，不欲饮", "无汗 口不渴 无苔 不欲饮"),
         ("咳嗽，无发热、恶寒，否认胸痛，不咳血", "咳嗽"),
+        ("口唇红润，舌体胖大，舌苔少津", "舌胖 苔燥"),
+        ("咽中如有物梗阻，畏寒肢冷，脉虚弱", "咽中异物感 畏寒 肢冷 脉弱"),
         ("带下量多，色黄质稠", "带下量多 带下黄臭"),
         ("脉数，嘱其饮食宜细软", "脉数"),
         ("头晕。\n家族史：母亲有消渴\n中医诊断：胁痛", "头晕"),
@@ -106,6 +111,25 @@ def test_rankings_and_their_evidence(predictor, text, location, nature, syndrome
     assert result.locations[0].selected
     for element in result.locations + result.natures:
         assert element.evidence and all(text[found.start : found.end] for found in element.evidence)
+
+
+def test_a_presentation_is_named_by_its_syndrome_and_only_once(predictor):
+    fits = one(predictor, "入睡困难，多梦易醒，心悸健忘，神疲食少，头晕，腹胀便溏，舌淡，脉细无力").syndromes
+    assert (fits[0].name, fits[0].presentation) == ("心脾两虚证", "不寐·心脾两虚证")
+    assert len({fit.name for fit in fits}) == 3
+
+
+def test_a_syndrome_votes_most_for_the_elements_in_its_name(tcm):
+    graph = ElementGraph(tcm, TcmReader(tcm).hierarchy)
+    row = [tcm.concepts[place].name for place in graph.syndromes].index("疫毒蕴肠证")
+    votes = {tcm.concepts[place].name: vote for place, vote in zip(graph.elements, graph.members[row], strict=True)}
+    assert votes["大肠"] == votes["毒"] > votes["热"] > votes["寒"] == 0
+
+
+def test_each_of_the_four_examinations_may_have_its_own_column(predictor):
+    row = {"主诉": "咳嗽三天", "望诊": "面红", "问诊": "口渴", "舌质": "红", "舌苔": "黄腻", "脉象": "滑数"}
+    (result,) = dxgraph.predict(predictor, [row])
+    assert result.findings == ["咳嗽", "面红", "口渴", "舌红", "苔黄", "苔腻", "脉滑", "脉数"]
 
 
 def test_a_note_without_findings_ranks_nothing(predictor):

@@ -8,11 +8,13 @@ import torch
 from typer.testing import CliRunner
 
 import dxgraph
+from dxgraph.api.tcm_loading import anonymous_records
 from dxgraph.cli import app
 from dxgraph.domain.notes import Note
 from dxgraph.evaluation.syndrome_figures import record_figures
 from dxgraph.inference.neural.alphabet import Alphabet
 from dxgraph.inference.syndrome.inputs import example_of
+from dxgraph.inference.syndrome.learned import LearnedGraph
 from dxgraph.inference.syndrome.network import Batch, KdsdHead
 from dxgraph.text.tcm import TcmReader
 
@@ -61,8 +63,18 @@ def test_a_record_is_scored_only_on_the_kinds_that_it_has():
     assert figures.tolist() == pytest.approx([1, 1 / 3, 1 / 5, 0, 1, 0, np.nan, 1], nan_ok=True)
 
 
+def test_textbook_cases_are_the_curated_syndromes_and_not_the_learned_ones(tcm, records_file):
+    learned = LearnedGraph(tcm, anonymous_records([records_file]))
+    cases = {case.note.id: case for case in learned.textbook_cases(0)}
+    assert set(cases) == {syndrome.name for syndrome in tcm.labelled("Syndrome").values()}
+    assert "胃中湿热证" in {syndrome.name for syndrome in learned.knowledge.labelled("Syndrome").values()} - set(cases)
+    case = cases["肾阴虚证"]
+    assert (case.locations, case.natures) == (("肾",), ("阴虚",)) and "盗汗" in case.note.text.split(",")
+
+
 def test_a_trained_model_stands_alone(tcm_graph, records_file, tiny_encoder, tmp_path, wipe):
-    settings = dxgraph.SyndromeSettings(str(tiny_encoder), epochs=12, validation=0.2, width=32, batch_characters=256)
+    small = {"width": 32, "batch_characters": 256, "textbook": False}
+    settings = dxgraph.SyndromeSettings(str(tiny_encoder), epochs=12, validation=0.2, **small)
     model = dxgraph.train_syndrome(records_file, tmp_path / "model", settings, tcm_graph)
     assert model.manifest.scores["p@1"]["kdsd"]["locations"] > 0.9
     saved = b"".join(file.read_bytes() for file in model.folder.iterdir())

@@ -7,10 +7,12 @@ import sys
 import pytest
 
 import dxgraph
+from dxgraph.api.tcm_loading import anonymous_records
 from dxgraph.domain.network import NETWORK
 from dxgraph.domain.tcm import TCM
 from dxgraph.errors import InputError
 from dxgraph.etl.bundled import load_bundled
+from dxgraph.etl.tcm_records import records_source
 from dxgraph.files.triples import read_triples
 from dxgraph.graph.reading import read_knowledge
 
@@ -47,6 +49,14 @@ def test_records_become_counted_links(tcm_graph, records_file):
     assert {tuple(row.values()) for row in tcm_graph.read(link)} == {("肾", *counts), ("阴虚", *counts)}
     assert dxgraph.syndrome("足心如焚", tcm_graph)[0].locations[0].name == "肾"
     assert not dxgraph.load(records_file, tcm_graph)[0].changed
+
+
+def test_wording_that_is_no_finding_never_becomes_one(tcm):
+    rows = [
+        {"id": n, "text": f"已婚，病情反复，二便调，足心如焚，{'咳嗽，' * n}盗汗", "证型": "肾阴虚"} for n in range(5)
+    ]
+    source, _ = records_source(anonymous_records([rows]), tcm, "records")
+    assert {node.name for node in source.nodes} == {"足心如焚", "咳嗽", "盗汗"}
 
 
 def test_counts_add_to_the_bundled_weights_and_unloading_restores_them(tcm_graph, tmp_path):
