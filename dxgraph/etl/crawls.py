@@ -48,7 +48,7 @@ def crawl_source(paths: Sequence[Path], name: str, departments: Collection[str] 
     within = {key_of(disease.name) for disease in diseases} if departments else None
     for row, disease in zip(chosen, diseases, strict=True):
         crawl.link(row, disease, within)
-    counts = [Notice("counted", "pages", f"{len(chosen):,} of {len(pages):,} read.")]
+    counts = [Notice("counted", "pages", f"{len(chosen):,} of {len(pages) + len(crawl.left_out):,} read.")]
     if crawl.cut_short:
         counts.append(Notice("counted", "items", f"{crawl.cut_short:,} are cut short with dots, and were left out."))
     filled = {column for row in chosen for column, cell in row.cells.items() if cell}

@@ -13,6 +13,7 @@ from dxgraph.graph.driver import import_driver
 RESERVED = ("id", "labels", "start", "type", "end")
 _NAMES = {str: "text", int: "int", float: "float", bool: "bool"}
 _TIMES = ("Date", "DateTime", "Duration", "Time")
+_NOT_IN_XML = {0xFFFE: r"\ufffe", 0xFFFF: r"\uffff"}
 _FORMULA_STARTS = "=+-@＝＋－＠'"
 
 
@@ -24,7 +25,8 @@ def cell_of(name: str, value: Any) -> tuple[str, str]:
     kind = kinds.pop() if len(kinds) == 1 else None
     if kind is None or (kind == "text" and not all(_is_plain(item, listed) for item in items)):
         plain = list(map(_as_json, items))
-        return f"{name}:json", json.dumps(plain if listed else plain[0], ensure_ascii=False)
+        text = json.dumps(plain if listed else plain[0], ensure_ascii=False)
+        return f"{name}:json", text.translate(_NOT_IN_XML)
     if kind == "text" and not listed and has_plain_name(name):
         return name, value
     text = "|".join(map(str, items))

@@ -21,13 +21,11 @@ def find_concept(reader: Reader, text: str, labels: Collection[str]) -> Named:
         return min((row["label"] for row in found if row["name"] == names[0]), key=list(labels).index), names[0]
     if names:
         raise InputError(f"{text!r} is an alias of {'、'.join(names)}. Give one of those names.")
-    from rapidfuzz import process
+    from rapidfuzz import fuzz, process
 
     known = sorted({name for _, name in ids_by_name(reader, labels)})
-    near = [name for name, *_ in process.extract(text, known, limit=_SUGGESTED, score_cutoff=60)]
-    hint = (
-        f"Did you mean {'、'.join(near)}?" if near else "`dxgraph query search -p text=...` looks for part of a name."
-    )
+    near = [name for name, *_ in process.extract(text, known, scorer=fuzz.ratio, limit=_SUGGESTED, score_cutoff=60)]
+    hint = f"Did you mean {'、'.join(near)}?" if near else "`dxgraph query search -p text=...` finds part of a name."
     raise InputError(f"The graph has no {' or '.join(labels)} named {text!r}. {hint}")
 
 

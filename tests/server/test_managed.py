@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from contextlib import closing
 from http.client import HTTPConnection
 
@@ -57,7 +58,7 @@ def test_after_a_kill_two_commands_at_once_start_one_server_with_the_data(server
     killed = server.process()
     killed.kill()
     while server.process():
-        pass
+        time.sleep(0.02)
     environment = os.environ | {"LC_ALL": "C"}
     commands = [subprocess.Popen([sys.executable, "-c", START], stdout=subprocess.PIPE, env=environment) for _ in "ab"]
     assert {int(command.communicate()[0]) for command in commands} == {server.process().pid} != {killed.pid}
@@ -78,12 +79,16 @@ def test_stopping_or_backing_up_nothing_creates_nothing(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_restore_brings_back_the_backup_and_a_failed_one_loses_nothing(server, empty_graph, tmp_path):
+def test_a_restore_brings_back_the_backup_and_a_failed_or_killed_one_loses_nothing(server, empty_graph, tmp_path):
+    """One story, since each start of the server takes seconds."""
     file, cut = tmp_path / "备份 1.dump", tmp_path / "cut.dump"
     add(server, "备份前")
     backups.backup(server, file)
     assert server.is_ready()
     add(server, "备份后")
+    server.data_before_restore.mkdir()
+    assert not server.is_ready()
+    server.data_before_restore.rmdir()
     server.stop()
 
     cut.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
@@ -97,20 +102,14 @@ def test_a_restore_brings_back_the_backup_and_a_failed_one_loses_nothing(server,
 
     with pytest.raises(ServerError, match="too new"):
         backups.restore(server, file, refuse)
+    assert not server.data_before_restore.exists()
+
+    # What a killed restore leaves, with the password lost as well.
+    server.data.rename(server.data_before_restore)
+    server.data.mkdir()
+    server.password_file.unlink()
     assert names(server) == ["备份前", "备份后"]
 
     backups.restore(server, file)
     assert names(server) == ["备份前"]
     assert not server.data_before_restore.exists()
-
-
-def test_a_killed_restore_is_undone_and_a_lost_password_replaced(server, empty_graph):
-    add(server, "腹痛")
-    server.data_before_restore.mkdir()
-    assert not server.is_ready()
-    server.data_before_restore.rmdir()
-    server.stop()
-    server.data.rename(server.data_before_restore)
-    server.data.mkdir()
-    server.password_file.unlink()
-    assert names(server) == ["腹痛"]
