@@ -23,7 +23,8 @@ def train(
     out: Annotated[Path, typer.Option(help="The folder to save the model in.")],
     encoder: Annotated[str, typer.Option(help="A Chinese BERT: a Hugging Face name, or a folder.")] = Defaults.encoder,
     layers: Annotated[int, typer.Option(min=1, help="The most of its layers to keep.")] = Defaults.layers,
-    epochs: Annotated[int | None, typer.Option(min=1, help="[default: 4, or up to 30 for a small corpus]")] = None,
+    tuned_layers: Annotated[int, typer.Option(min=1, help="How many of the last are trained.")] = Defaults.tuned_layers,
+    epochs: Annotated[int | None, typer.Option(min=1, help="[default: 3, or up to 30 for a small corpus]")] = None,
     learning_rate: Annotated[float, typer.Option(help="The encoder's, at its peak.")] = Defaults.learning_rate,
     validation: Annotated[float, typer.Option(min=0, max=0.5, help="The share to score on.")] = Defaults.validation,
     seed: Annotated[int, typer.Option(min=0)] = Defaults.seed,
@@ -32,7 +33,7 @@ def train(
     """Train a BERT-BiLSTM-CRF tagger on labelled spans."""
     from dxgraph.api.extractor import ExtractorSettings, train_extractor
 
-    settings = ExtractorSettings(encoder, layers, epochs, learning_rate, validation, seed)
+    settings = ExtractorSettings(encoder, layers, tuned_layers, epochs, learning_rate, validation, seed)
     trained = train_extractor(data, out, settings, device=device, progress=progress_lines())
     if trained.validation:
         _print(trained.validation)

@@ -5,6 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 import torch
+from transformers import PreTrainedModel
 
 from dxgraph.errors import InputError
 from dxgraph.inference.extractor.network import Network
@@ -12,7 +13,7 @@ from dxgraph.inference.extractor.settings import ExtractorSettings
 from dxgraph.inference.extractor.tags import Passage, continues, tags_of
 from dxgraph.inference.extractor.windows import margin_of, pieces
 from dxgraph.inference.neural.alphabet import Alphabet
-from dxgraph.inference.neural.batches import bucketed, padded
+from dxgraph.inference.neural.batches import bucketed, padded, rounded_up
 from dxgraph.inference.neural.devices import fast_precision, seeded
 from dxgraph.inference.neural.encoder import load_encoder, longest_text
 
@@ -21,6 +22,8 @@ _HEAD_RATE, _CRF_RATE = 2e-3, 2e-2
 _WARM_UP = 0.06
 # Hiding a few characters teaches the network to go by context, as it must for a name that it has never seen.
 _HIDDEN_SHARE = 0.03
+# The processor's kernels are compiled and cached for each shape of batch. With every width, memory grows by gigabytes.
+_WIDTH_STEP = 8
 
 # Called after each step with the share of the work that is done, and the loss for each character.
 Progress = Callable[[float, float], None]
@@ -47,14 +50,14 @@ def fit(
         encoder, alphabet = load_encoder(settings.encoder, settings.layers)
         if settings.window + 2 * margin_of(settings.window) > longest_text(encoder):
             raise InputError(f"`window` must be {longest_text(encoder) * 4 // 5} or less for this encoder.")
-        # Left as they were, the characters' vectors cannot show which characters the notes held.
-        encoder.get_input_embeddings().requires_grad_(False)
         network = Network(encoder, len(labels), settings.lstm_size).to(device).train()
+        _freeze_all_but(encoder, settings.tuned_layers)
         optimizer = _optimizer(network, settings.learning_rate)
         peaks = [group["lr"] for group in optimizer.param_groups]
         for epoch in range(epochs):
             examples = list(_examples(passages, labels, alphabet, settings.window, chance))
-            batches = bucketed([len(example.tags) for example in examples], settings.batch_characters, chance)
+            widths = [rounded_up(len(example.tokens), _WIDTH_STEP) for example in examples]
+            batches = bucketed(widths, settings.batch_characters, chance)
             for step, batch in enumerate(batches):
                 done = (epoch + (step + 0.5) / len(batches)) / epochs
                 for group, peak in zip(optimizer.param_groups, peaks, strict=True):
@@ -69,6 +72,14 @@ def fit(
                 if progress:
                     progress(done, loss.item())
     return Fitted(network.eval(), alphabet, labels)
+
+
+def _freeze_all_but(encoder: PreTrainedModel, tuned: int) -> None:
+    """A frozen layer needs no backward pass and no dropout, so it adds depth at a fraction of the cost."""
+    encoder.requires_grad_(False).eval()
+    layers = next(module for module in encoder.modules() if isinstance(module, torch.nn.ModuleList))
+    # The characters' vectors always stay as they were, and so cannot show which characters the notes held.
+    layers[-tuned:].requires_grad_(True).train()
 
 
 def _optimizer(network: Network, encoder_rate: float) -> torch.optim.Optimizer:
@@ -97,8 +108,8 @@ def _examples(
 
 
 def _loss(network: Network, batch: list[_Example], alphabet: Alphabet, device: torch.device) -> torch.Tensor:
-    arrays = (*padded([e.tokens for e in batch], alphabet.padding), *padded([e.tags for e in batch], 0))
+    arrays = (*padded([e.tokens for e in batch], alphabet.padding, _WIDTH_STEP), *padded([e.tags for e in batch], 0))
     tokens, token_mask, tags, tag_mask = (torch.from_numpy(array).to(device) for array in arrays)
     with fast_precision(device):
-        emissions = network(tokens, token_mask)
+        emissions = network(tokens, token_mask)[:, : tags.shape[1]]
     return -network.crf(emissions, tags, tag_mask, reduction="token_mean")

@@ -6,26 +6,30 @@ from dataclasses import dataclass
 from dxgraph.errors import InputError
 
 TASK = "extractor"
-_FEWEST_EPOCHS, _MOST_EPOCHS = 4, 30
+_FEWEST_EPOCHS, _MOST_EPOCHS = 3, 30
 _CHARACTERS_TO_SEE = 600_000
 
 
 @dataclass(frozen=True)
 class ExtractorSettings:
-    """`layers` is the most of the encoder's that are kept. `validation` is the share of passages kept for scoring."""
+    """`layers` is the most of the encoder's that are kept, and the last `tuned_layers` of those are trained.
+
+    `validation` is the share of passages kept for scoring.
+    """
 
     encoder: str = "google-bert/bert-base-chinese"
-    layers: int = 4
+    layers: int = 8
+    tuned_layers: int = 3
     epochs: int | None = None
-    learning_rate: float = 1.5e-4
+    learning_rate: float = 2e-4
     validation: float = 0.05
     seed: int = 0
-    window: int = 256
+    window: int = 192
     batch_characters: int = 1024
     lstm_size: int = 128
 
     def __post_init__(self) -> None:
-        least = {"layers": 1, "epochs": 1, "seed": 0, "window": 16, "batch_characters": 1, "lstm_size": 1}
+        least = dict(layers=1, tuned_layers=1, epochs=1, seed=0, window=16, batch_characters=1, lstm_size=1)
         for name, floor in least.items():
             value = getattr(self, name)
             if not (type(value) is int and floor <= value < 2**63) and (name, value) != ("epochs", None):

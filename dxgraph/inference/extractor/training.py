@@ -23,7 +23,8 @@ def train(
     training, validation = split(passages, settings.validation, settings.seed)
     settings = replace(settings, epochs=settings.epochs_for(sum(len(passage.text) for passage in training)))
     fitted = fit(training, settings, choose_device(device), progress)
-    settings = replace(settings, layers=fitted.network.encoder.config.num_hidden_layers)
+    depth = fitted.network.encoder.config.num_hidden_layers
+    settings = replace(settings, layers=depth, tuned_layers=min(depth, settings.tuned_layers))
     scores: dict[str, Any] = {"training_passages": len(training), "validation": None}
     with saving(out, TASK, settings=settings, data=fingerprint_of(passages), scores=scores) as draft:
         description = write_files(fitted, settings, draft)

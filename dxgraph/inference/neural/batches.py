@@ -21,10 +21,14 @@ def bucketed(lengths: Sequence[int], tokens: int, shuffle: Random | None = None)
     return batches
 
 
-def padded(rows: Sequence[Sequence[int]], filler: int) -> tuple[np.ndarray, np.ndarray]:
-    """The rows as one array, and a mask that is true where they are real."""
+def padded(rows: Sequence[Sequence[int]], filler: int, multiple: int = 1) -> tuple[np.ndarray, np.ndarray]:
+    """The rows as one array, whose width is a `multiple`, and a mask that is true where they are real."""
     lengths = np.array([len(row) for row in rows])
-    mask = np.arange(lengths.max()) < lengths[:, None]
+    mask = np.arange(rounded_up(lengths.max(), multiple)) < lengths[:, None]
     values = np.full(mask.shape, filler, dtype=np.int64)
     values[mask] = np.concatenate(rows)
     return values, mask
+
+
+def rounded_up(length: int, multiple: int) -> int:
+    return length + -length % multiple

@@ -90,6 +90,14 @@ def test_a_seed_fixes_the_weights_and_illegal_moves_stay_forbidden(tiny_encoder)
     assert max(losses) < 3
 
 
+def test_only_the_last_layers_are_trained(tiny_encoder):
+    settings = ExtractorSettings(str(tiny_encoder), layers=2, tuned_layers=1, epochs=1)
+    trained = fit([Passage("腹痛三天", [(0, 2, "症状")])], settings, torch.device("cpu")).network.encoder.state_dict()
+    before = load_encoder(str(tiny_encoder), 2)[0].state_dict()
+    changed = [name for name, value in before.items() if not torch.equal(value, trained[name])]
+    assert changed and all(name.startswith("encoder.layer.1.") for name in changed)
+
+
 def test_unusable_settings_are_refused(tiny_encoder, tmp_path):
     with pytest.raises(ModelError, match="cannot be loaded"):
         load_encoder(str(tmp_path), 1)
