@@ -3,7 +3,9 @@
 import ast
 import re
 import string
+import unicodedata
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 from dxgraph.domain.records import Label
@@ -16,7 +18,8 @@ _CODE_IN_NAME = re.compile(
     rf"[(（\[【]\s*{_CODE.pattern}\s*[)）\]】]|(?=[A-Za-z]\d\d\.[\dxX]|(?<!\S)\w{{3}}(?!\S)){_CODE.pattern}"
 )
 _NUMBER = re.compile(
-    r"(?<![A-Za-z\d])[(（]?(\d{1,2})(?:\.(?!\d(?![型级期]))|\s*[、)）,，:：]|\s+(?=[\u4e00-\u9fff]))|([①-⑳])"
+    r"(?<![A-Za-z\d])[(（]?(\d{1,2})(?:\.(?!\d(?![型级期]))|\s*[、)）,，:：]|\s+(?=[\u4e00-\u9fff]))"
+    r"|[(（]?([一二三四五六七八九十])[、)）.]|([①-⒛])"
 )
 _HEADING = re.compile(r"(?:出院|最后|最终|主要|其他|其它|次要|西医)*诊断\s*[:：]")
 # Where a cell has both, the western diagnoses are the labels.
@@ -61,11 +64,22 @@ def _split(value: Any) -> list[str]:
     text = _HEADING.sub("\n", _TRADITIONAL.sub("", as_text(value).translate(_HALF_WIDTH))).strip()
     items, start, expected = [], 0, 1
     for marker in _NUMBER.finditer(text):
-        number = int(marker[1]) if marker[1] else ord(marker[2]) - ord("①") + 1
+        number = int(marker[1] or unicodedata.numeric(marker[2] or marker[3]))
         before = text[marker.start() - 1] if marker.start() else "\n"
-        # The main diagnosis may go without its number.
-        if before == "\n" or (number == expected if items else number <= 2 and before in " \u3000:：;；,，"):
+        apart = before in " \t\u3000:：;；,，"
+        # The main diagnosis may go without its number, and a deleted one may leave a gap.
+        follows = number == expected or (apart and number == expected + 1) if items else apart and number <= 2
+        if before == "\n" or follows:
             items.append(text[start : marker.start()])
             start, expected = marker.end(), number + 1
     parts = [part for item in (*items, text[start:]) for part in _STRONG.split(item)]
-    return parts if items else [piece for part in parts for piece in _WEAK.split(part)]
+    return parts if items else [one for part in parts for piece in _WEAK.split(part) for one in _coded_apart(piece)]
+
+
+def _coded_apart(text: str) -> list[str]:
+    """Where only spaces part several diagnoses, each code begins one, or else each ends one."""
+    text = text.strip()
+    codes = list(_CODE_IN_NAME.finditer(text))
+    gaps = [(one.end(), other.start()) for one, other in pairwise(codes)]
+    cuts = [end if codes[0].start() == 0 else start for start, end in gaps if text[start:end]]
+    return [text[start:end] for start, end in pairwise([0, *cuts, len(text)])]

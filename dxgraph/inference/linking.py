@@ -25,7 +25,7 @@ _PHRASES = re.compile(r"[,，;；、]")
 
 
 class Linker:
-    """In order of trust: the mapping table, an exact name or alias, a code, then diseases named inside the label."""
+    """In order of trust: the mapping table, a name or alias, diseases named inside the label, then a code."""
 
     def __init__(self, reader: Reader, mapping: Path | None = None) -> None:
         self._reader, self._diseases = reader, reader.knowledge.labelled("Disease")
