@@ -31,8 +31,9 @@ class FitSettings:
 
     freedom: Mapping[str, float] = field(
         default_factory=lambda: {
-            **dict.fromkeys(("kind", "grade", "breadth", "finding"), 0.4),
-            **{"edge": 0.6, "prior": 0.3, TOGETHER: 0.2},
+            # These move many rankings at once, and with a few hundred records spoil more than they mend if left freer.
+            **dict.fromkeys(("kind", "grade", "breadth", "prior"), 0.15),
+            **{"finding": 0.4, "edge": 0.6, TOGETHER: 0.2},
         }
     )
     sharpness: float = 3.0
