@@ -31,6 +31,8 @@ class Profiles:
         if not self._profiles:
             raise InputError("The graph holds no evidence for any disease. `dxgraph load` loads the bundled knowledge.")
         self._spread = Counter(finding for _, finding in support)
+        hierarchy = Hierarchy(knowledge)
+        self._lines = {disease: hierarchy[disease] | {disease} for disease in self._profiles}
 
     def central(self, top: int) -> Analysis:
         """Findings by their PageRank in the undirected graph of evidence."""
@@ -48,11 +50,10 @@ class Profiles:
         places = [place for place in self._profiles if self._name(place) == disease]
         if disease is not None and not places:
             raise InputError(f"{disease} has no evidence to compare. For a crawl's disease, give --references.")
-        scores = algorithms.nearest(self._graph, self._edges(self._profiles), "JACCARD", top, places or None)
-        pairs = _rounded(scores if places else _unordered(scores))
+        pairs = self._closest(self._profiles, "JACCARD", top, places or None)
         rows = (
             Row([*map(self._name, pair), pairs[pair], self._shared(self._profiles, pair)], self._named(pair))
-            for pair in _best(pairs)[:top]
+            for pair in pairs
         )
         return analysis_of(["disease", "other", "similarity", "shared"], rows)
 
@@ -70,27 +71,36 @@ class Profiles:
         return analysis_of(["community", "size", "typical_findings", "diseases"], rows)
 
     def confusable(self, top: int) -> Analysis:
-        """Pairs that look most alike before any test, by cosine. A disease and its subtypes are no such pair."""
+        """Pairs that look most alike before any test, by cosine."""
         bedside = {
             disease: {finding: weight for finding, weight in profile.items() if self._kind(finding) not in RESULT_KINDS}
             for disease, profile in self._profiles.items()
         }
-        hierarchy = Hierarchy(self._knowledge)
-        lines = {disease: hierarchy[disease] | {disease} for disease in bedside}
-        # Enough neighbours that a disease's whole family cannot crowd the others out.
-        family = Counter(ancestor for line in lines.values() for ancestor in line)
-        count = top + max(sum(family[ancestor] for ancestor in line) for line in lines.values())
-        edges = self._edges(bedside)
-        scores = _unordered(algorithms.nearest(self._graph, edges, "COSINE", count)) if edges else {}
-        pairs = _rounded({(a, b): score for (a, b), score in scores.items() if lines[a].isdisjoint(lines[b])})
+        pairs, lines = self._closest(bedside, "COSINE", top), self._lines
         rivals = {frozenset(edge[:2]) for edge in self._knowledge.of("HAS_DIFFERENTIAL")}
         rows = []
-        for a, b in _best(pairs)[:top]:
+        for a, b in pairs:
             recorded = any(frozenset((first, second)) in rivals for first in lines[a] for second in lines[b])
             findings = self._shared(bedside, (a, b)), self._telling(a, b), self._telling(b, a)
             rows.append(Row([self._name(a), self._name(b), pairs[a, b], recorded, *findings], self._named((a, b))))
         columns = ["disease", "other", "likeness", "recorded_rival", "shared", "favours_disease", "favours_other"]
         return analysis_of(columns, rows)
+
+    def _closest(
+        self, profiles: Mapping[int, Profile], metric: str, top: int, of: list[int] | None = None
+    ) -> algorithms.Edges:
+        """The best pairs, in order. A disease and its subtypes are alike by inheritance, so they make no pair."""
+        edges, lines = self._edges(profiles), self._lines
+        # Enough neighbours that a disease's whole family cannot crowd the others out.
+        family = Counter(ancestor for line in lines.values() for ancestor in line)
+        count = min(top, len(lines)) + max(sum(family[ancestor] for ancestor in line) for line in lines.values())
+        scores = algorithms.nearest(self._graph, edges, metric, count, of) if edges else {}
+        pairs = {
+            (a, b) if of or a < b else (b, a): round(score, DECIMALS)
+            for (a, b), score in scores.items()
+            if lines[a].isdisjoint(lines[b])
+        }
+        return {pair: pairs[pair] for pair in _best(pairs)[:top]}
 
     def _edges(self, profiles: Mapping[int, Profile]) -> algorithms.Edges:
         return {
@@ -112,11 +122,8 @@ class Profiles:
         return self._listed({finding: own[finding] for finding in own.keys() - other.keys()})
 
     def _typical(self, diseases: list[int]) -> list[str]:
-        totals: Profile = defaultdict(float)
-        for disease in diseases:
-            for finding, weight in self._profiles[disease].items():
-                totals[finding] += weight
-        return self._listed(totals)
+        having = Counter(finding for disease in diseases for finding in self._profiles[disease])
+        return self._listed({finding: count**2 / self._spread[finding] for finding, count in having.items()})
 
     def _listed(self, weights: Profile) -> list[str]:
         """The heaviest findings, where one that few diseases have counts for more."""
@@ -136,11 +143,3 @@ class Profiles:
 
 def _best(scores: Mapping[Key, float]) -> list[Key]:
     return sorted(scores, key=lambda key: (-scores[key], key))
-
-
-def _unordered(scores: algorithms.Edges) -> algorithms.Edges:
-    return {(min(pair), max(pair)): score for pair, score in scores.items()}
-
-
-def _rounded(scores: algorithms.Edges) -> algorithms.Edges:
-    return {pair: round(score, DECIMALS) for pair, score in scores.items()}

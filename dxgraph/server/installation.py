@@ -25,9 +25,8 @@ class Installation:
         for name in ("conf", "import", "logs"):
             (self.folder / name).mkdir(exist_ok=True)
         template = Path(__file__).with_name("neo4j.conf").read_text(encoding="utf-8")
-        configuration = template.format(
-            bolt_port=bolt_port, http_port=http_port, guide=guide.install(self._jars / "web")
-        )
+        browser = {"style": guide.style_line(), "guide": guide.install_guide(self._jars / "web")}
+        configuration = template.format(bolt_port=bolt_port, http_port=http_port, **browser)
         (self.folder / "conf" / "neo4j.conf").write_text(configuration, encoding="utf-8")
 
     def install_plugins(self) -> None:
