@@ -119,10 +119,10 @@ def evaluate(
     methods, labels, _ = evaluate_classifier(
         data, settings, labelling=labelling, word_lists=word_list or (), trees=trees, sweeps=sweeps, folds=folds
     )
+    if output:
+        write_table(output, labels[0]._fields, labels)
     learning.print_table(methods[0]._fields, methods)
     typer.echo()
     learning.print_table(labels[0]._fields, [row for row in labels if row.method == methods[0].method])
-    if output:
-        write_table(output, labels[0]._fields, labels)
-    else:
+    if not output:
         typer.echo("With -o, a table has these figures for every method.", err=True)

@@ -34,7 +34,9 @@ def diagnose(
     trees: Annotated[Path | None, typer.Option(help="Your own diagnosis trees, for `--method expert`.")] = None,
     top: Annotated[int, typer.Option(min=1, help="Diagnoses for each note.")] = 10,
     weights: Annotated[str, typer.Option(help="Of an occasional finding, a common one and a result.")] = "1,3,7",
-    threshold: Annotated[float | None, typer.Option(min=0, help="The least to select, in standard diseases.")] = None,
+    threshold: Annotated[
+        float | None, typer.Option(min=0, help="The least to select, in standard diseases, or for `expert` in points.")
+    ] = None,
     setting: Annotated[list[str] | None, typer.Option("--set", help="Any other setting, as NAME=NUMBER.")] = None,
     sort: Annotated[Order, typer.Option(help="`urgent` puts urgent diseases, then alarms, first.")] = Order.input,
     save: Annotated[bool, typer.Option("--save", help="Store ids, findings and results in the graph.")] = False,

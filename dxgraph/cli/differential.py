@@ -123,6 +123,8 @@ def evaluate(
         untrained=untrained,
         folds=folds,
     ).recalls
+    if output:
+        write_table(output, found[0]._fields, found)
     learning.print_table(
         ("method", "topics", "group", "records", "listed", "recall@5 [95%]", "recall@10 [95%]"),
         [
@@ -130,8 +132,6 @@ def evaluate(
             for row in sorted(found, key=lambda row: (row.group != "all", row.group))
         ],
     )
-    if output:
-        write_table(output, found[0]._fields, found)
 
 
 def _band(band: str) -> tuple[float, float]:
