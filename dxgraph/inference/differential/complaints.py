@@ -35,11 +35,11 @@ class ComplaintRivals:
             complaint = set(sorted(filter(self._listed, stated), key=stated.__getitem__)[:1])
         listed = set().union(*map(self._listed, complaint))
         specific = sorted(listed.difference(*(self._hierarchy[place] for place in listed)))
-        lists = [
-            next((weights for also, weights in self._lists[place] if not also or also & observations.held), 0.0)
-            for place in specific
-        ]
-        return sum(lists, np.zeros(self._count)) / max(len(lists), 1)
+        scores = np.zeros(self._count)
+        for place in specific:
+            fitting = (weights for also, weights in self._lists[place] if not also or also & observations.held)
+            scores += next(fitting, 0.0)
+        return scores / max(len(specific), 1)
 
     def _listed(self, place: int) -> set[int]:
         return self._lists.keys() & {place, *self._hierarchy[place]}
