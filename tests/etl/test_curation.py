@@ -6,11 +6,11 @@ import shutil
 import dxgraph
 from dxgraph.etl.bundled import KNOWLEDGE
 
-# A disease that inherits nothing, with findings that have no subtypes.
+# A disease that inherits nothing.
 PROFILE = """
 MATCH (f:Finding)-[r:INDICATES {when: 'present'}]->(d:Disease {urgency: 'urgent'})
 WHERE f.kind IN ['symptom', 'sign'] AND r.grade IN ['occasional', 'common', 'hallmark']
-  AND NOT (f)<-[:IS_A]-() AND NOT (d)-[:IS_A]->()
+  AND NOT (d)-[:IS_A]->()
 WITH d, f ORDER BY f.name
 RETURN d.name AS disease, collect(f.name) AS findings ORDER BY size(findings) DESC, disease LIMIT 1
 """
@@ -60,7 +60,7 @@ def test_edits_show_and_last(bundled_graph, written, tmp_path, monkeypatch, caps
         return {item.finding: item.grade for item in diagnosis.evidence} if diagnosis else {}
 
     def current():
-        return dxgraph.diagnoser(graph, settings=dxgraph.Settings(top=1000, implied=0))
+        return dxgraph.diagnoser(graph, settings=dxgraph.Settings(top=1000, implied=0, hierarchy=False))
 
     before = current()
     names = [name for name in findings if name in grades(before, name)]
