@@ -29,8 +29,8 @@ class ExtractorSettings:
     lstm_size: int = 128
 
     def __post_init__(self) -> None:
-        least = dict(layers=1, tuned_layers=1, epochs=1, seed=0, window=16, batch_characters=1, lstm_size=1)
-        for name, floor in least.items():
+        counts = dict.fromkeys(("layers", "tuned_layers", "epochs", "batch_characters", "lstm_size"), 1)
+        for name, floor in (counts | {"seed": 0, "window": 16}).items():
             value = getattr(self, name)
             if not (type(value) is int and floor <= value < 2**63) and (name, value) != ("epochs", None):
                 raise InputError(f"`{name}` must be a whole number, {floor} or more, not {value!r}.")
