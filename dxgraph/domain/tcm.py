@@ -1,4 +1,4 @@
-"""The words that describe the TCM graph, and its records. docs/syndrome.md defines each."""
+"""The words that describe the TCM graph, and its records. docs/tcm.md defines each."""
 
 from dxgraph.domain.knowledge import Scope
 from dxgraph.domain.records import Record

@@ -115,7 +115,7 @@ def test_evaluate_without_torch_writes_its_table(bundled_graph, records_file, tm
 
 
 def test_records_without_elements_are_refused(tcm_graph, tmp_path):
-    with pytest.raises(dxgraph.InputError, match="name no known element.*恢复期"):
+    with pytest.raises(dxgraph.InputError, match=r"name no known element.*恢复期"):
         dxgraph.train_syndrome([{"text": "咳嗽", "syndrome": "恢复期"}], tmp_path / "model", graph=tcm_graph)
     with pytest.raises(dxgraph.InputError, match="needs a model"):
         dxgraph.syndrome("咳嗽", tcm_graph, method="kdsd")
