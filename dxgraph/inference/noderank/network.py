@@ -19,10 +19,15 @@ _EXCLUDED = 50.0  # a penalty that leaves nothing of any score
 
 
 class Reach(NamedTuple):
-    """The links that an observation sets off, and those that it hides because it is more specific."""
+    """The links that an observation sets off, and those that it hides because it is more specific.
+
+    `explaining` numbers the diseases that it votes for, and `salience` is how much it calls for an explanation.
+    """
 
     active: np.ndarray
     hidden: np.ndarray
+    explaining: np.ndarray
+    salience: float
 
 
 class Network:
@@ -71,7 +76,11 @@ class Network:
         if found is None:
             place, basis = observed
             active, hidden = self._denied(place) if basis == "absent" else self._affirmed(place, basis)
-            found = self._reaches[observed] = Reach(np.array(active, dtype=np.intp), np.array(hidden, dtype=np.intp))
+            links = np.array(active, dtype=np.intp)
+            votes, targets = self.votes[links], self.targets[links]
+            salience = votes[self.diseases.curated[targets]].max(initial=0.0) ** 0.5
+            found = Reach(links, np.array(hidden, dtype=np.intp), np.unique(targets[votes > 0]), float(salience))
+            self._reaches[observed] = found
         return found
 
     def _affirmed(self, place: int, basis: str) -> tuple[list[int], list[int]]:

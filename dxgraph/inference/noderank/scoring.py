@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dxgraph.inference.noderank.network import Network
+from dxgraph.inference.noderank.network import Network, Reach
 from dxgraph.inference.noderank.observations import Observations, Observer
 
 _NO_LINKS = np.zeros(0, dtype=np.intp)
@@ -31,6 +31,7 @@ class Scorer:
     def __init__(self, network: Network, observer: Observer) -> None:
         self.network, self._patterns = network, observer.patterns
         circumstances = observer.circumstances
+        self._need_no_explaining = circumstances | observer.patterns
         links, number = network.links, network.diseases.number
         above = {place: [number[kin] for kin in network.hierarchy[place] if kin in number] for place in number}
         self._lineages = {place: [number[place], *kin] for place, kin in above.items()}
@@ -79,6 +80,7 @@ class Scorer:
         unmet[self._subtypes[unmet[self._parents]]] = True
         factors = np.exp(-(penalties + settings.unmet * unmet)) * network.diseases.plausibility(sex, age)
         factors *= np.bincount(targets, self._grounds[links], count) > 0
+        factors *= self._coverage_factors(observations, reaches)
         if observations.complaint is None:
             related = np.ones(count, dtype=bool)
         else:
@@ -86,6 +88,21 @@ class Scorer:
             factors *= np.where(related, 1.0, settings.unrelated)
         # Rounded before ranking, so that the last bit of a sum cannot reorder a tie.
         return Scored(links, owners, votes, direct, support, np.round(support * factors, _DECIMALS), related)
+
+    def _coverage_factors(self, observations: Observations, reaches: list[Reach]) -> np.ndarray | float:
+        """A disease that accounts for the whole picture beats one that rests on a single striking finding."""
+        diseases = self.network.diseases
+        findings = [
+            reach
+            for (place, basis), reach in zip(observations.seen, reaches, strict=True)
+            if basis == "present" and reach.salience and place not in self._need_no_explaining
+        ]
+        if not findings:
+            return 1.0
+        _, _, explaining, saliences = zip(*findings, strict=True)
+        shares = np.repeat(saliences, list(map(len, explaining))) / sum(saliences)
+        covered = np.bincount(np.concatenate(explaining), shares, len(diseases))
+        return np.exp(self.network.settings.coverage * (covered - covered[diseases.curated].max()))
 
     def _overlap_factors(
         self, observations: Observations, links: np.ndarray, owners: np.ndarray, targets: np.ndarray, votes: np.ndarray

@@ -37,13 +37,14 @@ class Settings:
     # The patient
     complaint: float = 1.5
     unrelated: float = 0.6
+    coverage: float = 2.5
     prior: float = 0.06
     nonspecific: float = 0.8
     denials: Mapping[str, float] = field(
         default_factory=lambda: {"common": 0.03, "hallmark": 0.1, "exam": 0.1, "confirms": 0.15}
     )
     against: float = 0.4
-    unmet: float = 1.0
+    unmet: float = 0.6
     # The answer
     threshold: float = 1.0
     unprompted: float = 4.0
@@ -89,5 +90,6 @@ class Settings:
             **dict.fromkeys(("confirms", "incidental", "grave", "complaint", "unrelated", "reference"), 1.0),
             **dict.fromkeys(("pattern", "result", "circumstance", "overlap", "nonspecific"), 1.0),
             against=0.0,
+            coverage=0.0,
             unmet=0.0,
         )
