@@ -61,7 +61,7 @@ def compare(methods: Sequence[Method], cohort: Cohort, test: Cohort, settings: D
 
 def judge(name: str, scorer: Scorer, calibration: Calibration, test: Cohort, settings: DiabetesSettings) -> Outcome:
     def score(group: str, people: np.ndarray, risks: np.ndarray, rows: np.ndarray) -> Score:
-        referred = risks >= calibration.thresholds(visible(people, settings))
+        referred = calibration.refers(visible(people, settings), risks)
         return _score(name, group, test.take(rows), risks[rows], referred[rows])
 
     risks, everyone = calibration.curve(scorer(test.people)), np.ones(len(test), bool)

@@ -99,7 +99,7 @@ def test_recalibration_fits_the_local_rate_and_keeps_the_order(invented, tmp_pat
     rate = (people["确诊"] == "是").mean()
     assert abs(after.mean() - rate) < 0.003 < 0.03 < abs(before.mean() - rate)
     assert np.diff(after[np.argsort(before)]).min() > -0.001
-    assert saved.manifest.scores["sensitivity"] == pytest.approx(0.8, abs=0.03)
+    assert 0.8 <= saved.manifest.scores["sensitivity"] < 0.83
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,10 @@ class Calibration(Struct, frozen=True):
         percent = percent_of(sensitivity)
         return np.where(np.isnan(people[:, AGE]), self.without_age[percent], self.with_age[percent])
 
+    def refers(self, people: np.ndarray, risks: np.ndarray) -> np.ndarray:
+        """Risks are rounded as the thresholds are, or the case that set one could fall short of it."""
+        return risks.round(4) >= self.thresholds(people)
+
 
 def percent_of(sensitivity: float) -> int:
     if not _PERCENTS[0] <= 100 * sensitivity <= _PERCENTS[-1]:
@@ -51,7 +55,7 @@ def calibrate(scorer: Scorer, cohort: Cohort, condition: str) -> Calibration:
 def measured(scorer: Scorer, calibration: Calibration, cohort: Cohort) -> dict[str, float]:
     """A manifest's scores. On the rows that gave the calibration, only the first two figures are unbiased."""
     risks = calibration.curve(scorer(cohort.people))
-    referred = binary.decisions(cohort.labels, risks >= calibration.thresholds(cohort.people))
+    referred = binary.decisions(cohort.labels, calibration.refers(cohort.people, risks))
     figures = {
         "auc": binary.auc(cohort.labels, risks),
         "average_precision": binary.average_precision(cohort.labels, risks),
