@@ -57,6 +57,7 @@ class Network:
         self.links = links = links + named + denials
         self.votes = np.concatenate([votes, [link.weight for link in named], np.zeros(len(denials))])
         penalties = {**settings.denials, "against": settings.against, "excludes": _EXCLUDED}
+        self.stresses = np.array([self._stress(link) for link in links])
         self.penalties = np.array([0.0 if link.weight else penalties.get(link.grade, 0.0) for link in links])
         self.targets = np.array([diseases.number[link.disease] for link in links], dtype=np.intp)
         self.meets = np.array([link.grade == REQUIRES for link in links], dtype=bool)
@@ -128,16 +129,27 @@ class Network:
             if settings.hierarchy:
                 kin += [(subtype, settings.inherited) for subtype in self._subtypes.get(place, ())]
                 kin += [(ancestor, _NAME_UPWARDS) for ancestor in sorted(self.hierarchy[place])]
-            # Scans often turn up a harmless, long-standing disease that is not why the patient came.
-            scale = settings.incidental if diseases.chronic[number] and diseases.urgencies[number] == "routine" else 1
-            scale = settings.grave if diseases.urgencies[number] == "soon" else scale
+            scale = settings.grave if diseases.urgencies[number] == "soon" else 1.0
             links += [
-                Link(place, basis, other, basis, weight * part * scale, other != place)
+                Link(place, basis, other, basis, weight * part * scale * self._chance(place, basis), other != place)
                 for basis, weight in settings.names.items()
                 for other, part in kin
                 if other in diseases.number
             ]
         return links
+
+    def _chance(self, place: int, basis: str) -> float:
+        """Scans often turn up a harmless, long-standing disease that is not why the patient came."""
+        number = self.diseases.number[place]
+        harmless = self.diseases.chronic[number] and self.diseases.urgencies[number] == "routine"
+        return self.settings.incidental if harmless and basis != "opinion" else 1.0
+
+    def _stress(self, link: Link) -> float:
+        """The factor on a vote from the chief complaint, where no disease is a chance finding."""
+        if link.when not in self.settings.names:
+            return self.settings.complaint
+        presenting = self.settings.presenting if link.when == "named" else self.settings.complaint
+        return presenting / self._chance(link.finding, link.when)
 
 
 def _source_weights(knowledge: Knowledge, links: list[Link], totals: np.ndarray, settings: Settings) -> np.ndarray:

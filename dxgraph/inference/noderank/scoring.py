@@ -62,7 +62,7 @@ class Scorer:
 
         complaint = observations.complaint or ()
         complained = np.array([place in complaint for place, _ in observations.seen], dtype=bool)[owners]
-        votes = network.votes[links] * np.where(complained, settings.complaint, 1.0)
+        votes = network.votes[links] * np.where(complained, network.stresses[links], 1.0)
         votes *= self._overlap_factors(observations, links, owners, targets, votes)
         direct = np.bincount(targets, votes, count)
         support = direct + np.bincount(network.spread_to, direct[network.spread_from] * network.spread, count)

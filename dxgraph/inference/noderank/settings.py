@@ -30,10 +30,11 @@ class Settings:
     overlap: float = 0.3
     # A disease's own name, in standard diseases
     names: Mapping[str, float] = field(
-        default_factory=lambda: {"stated": 4.5, "named": 2.0, "suspected": 2.5, "known": 0.6, "opinion": 0.5}
+        default_factory=lambda: {"stated": 4.5, "named": 1.4, "suspected": 2.5, "known": 0.6, "opinion": 0.75}
     )
     incidental: float = 0.5
     grave: float = 1.25
+    presenting: float = 2.0
     # The patient
     complaint: float = 1.5
     unrelated: float = 0.6
@@ -88,7 +89,7 @@ class Settings:
             denials={},
             **dict.fromkeys(("sink", "breadth", "implied", "inherited", "complication", "prior", "relative"), 0.0),
             **dict.fromkeys(("confirms", "incidental", "grave", "complaint", "unrelated", "reference"), 1.0),
-            **dict.fromkeys(("pattern", "result", "circumstance", "overlap", "nonspecific"), 1.0),
+            **dict.fromkeys(("pattern", "result", "circumstance", "overlap", "nonspecific", "presenting"), 1.0),
             against=0.0,
             coverage=0.0,
             unmet=0.0,
