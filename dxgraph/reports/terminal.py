@@ -13,7 +13,8 @@ _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 def render(result: Result) -> str:
     kept = "".join(f"  {name}: {cell}" for name, cell in result.kept.items())
     body = [f"Error: {result.error}"] if result.error else result_lines(result)
-    return "\n".join(map(printable, (f"── {result.id}{kept}", *body, "")))
+    link = [f"Evidence in Browser: {result.link}"] if isinstance(result, Diagnoses) and result.link else []
+    return "\n".join(map(printable, (f"── {result.id}{kept}", *body, *link, "")))
 
 
 def printable(text: str) -> str:
@@ -53,8 +54,6 @@ def _diagnoses_lines(result: Diagnoses) -> Iterator[str]:
         where = f" ({'、'.join(question.examinations)})" if question.examinations else ""
         yield f"Check next: {question.finding}{where} would favour {question.favours}"
     yield from (f"Warning: {warning}" for warning in result.warnings)
-    if result.link:
-        yield f"Evidence in Browser: {result.link}"
 
 
 def _diagnosis_lines(rank: int, diagnosis: Diagnosis) -> Iterator[str]:

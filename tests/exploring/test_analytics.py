@@ -72,7 +72,8 @@ def test_entities_without_a_connection_have_no_path(small_graph):
 def test_a_crawl_counts_in_coverage_and_elsewhere_only_on_request(small_graph):
     small_graph.write(
         """MATCH (f:Finding {name: '咳嗽'}) CREATE (:Source {name: 'crawl', tier: 'reference', loaded: true}),
-        (f)-[:INDICATES {grade: 'unrated', source: 'crawl'}]->(:Disease {name: '庚', sources: ['crawl'], icd10: 'J00'})"""
+        (f)-[:INDICATES {grade: 'unrated', source: 'crawl'}]
+        ->(:Disease {name: '庚', sources: ['crawl'], icd10: 'J00'})"""
     )
     coverage = dxgraph.analyze("coverage", graph=small_graph).to_frame().set_index("source")
     counts = coverage[["diseases", "coded", "with_results", "evidence"]]

@@ -88,7 +88,8 @@ def test_the_grade_of_a_value_is_the_reader_s(bundled_graph, bundled_knowledge):
 
 def test_a_range_of_your_own_wins_and_borrows_the_outer_cut_offs(empty_graph):
     empty_graph.write(
-        """CREATE (i:Indicator {name: 'ALT'})-[:HAS_RANGE {source: 'bundled-labs'}]->(:Range {cutoffs: [1, 2, 7, 40, 200, 400]}),
+        """CREATE (i:Indicator {name: 'ALT'})-[:HAS_RANGE {source: 'bundled-labs'}]
+        ->(:Range {cutoffs: [1, 2, 7, 40, 200, 400]}),
         (i)-[:HAS_RANGE]->(:Range {sex: 'male', cutoffs: [64], cutoff_names: ['high']})"""
     )
     grades = [column(dxgraph.query("lab-grade", empty_graph, value=value), "grade") for value in (50, 500)]

@@ -114,6 +114,7 @@ def test_through_the_commands(bundled_graph, command, tmp_path):
     link = command(*note).split("Evidence in Browser: ")[1].strip()
     command(*note, "-o", tmp_path / "out.csv")
     assert next(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))["link"] == link
+    assert link in command(*note, "--method", "expert")
     command(*note, "--method", "expert", "-o", tmp_path / "out.html")
     assert f'href="{html.escape(link)}"' in (tmp_path / "out.html").read_text("utf-8")
     command("forget", typed="n\n", status=1)
