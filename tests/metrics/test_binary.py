@@ -35,6 +35,6 @@ def test_platt_recovers_the_curve_and_removes_the_calibration_error():
     labels = (random.random(20_000) < Platt(2, -1)(scores)).astype(int)
     curve = fit_platt(labels, scores)
     assert curve == pytest.approx((2, -1), abs=0.08)
-    assert (
-        binary.calibration_error(labels, curve(scores)) < 0.01 < 0.1 < binary.calibration_error(labels, Platt()(scores))
-    )
+    fitted, true, raw = (binary.calibration_error(labels, one(scores)) for one in (curve, Platt(2, -1), Platt()))
+    assert fitted == pytest.approx(true, abs=0.002)  # even the true curve has the sample's noise
+    assert raw > 5 * fitted
