@@ -54,8 +54,8 @@ def _screening_cells(result: Screening) -> dict[str, Cell]:
     values = {found.name: found for found in result.indicators}
     for name in INPUTS[:AGE]:
         found = values.get(name)
-        cells[name] = found and str(found)
-        cells[f"{name}_grade"] = found and found.grade
+        cells[name] = str(found) if found else None
+        cells[f"{name}_grade"] = found.grade if found else None
     return cells | {
         "condition": result.condition,
         "threshold": result.threshold,

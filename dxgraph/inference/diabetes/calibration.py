@@ -47,7 +47,7 @@ def calibrate(scorer: Scorer, cohort: Cohort, condition: str) -> Calibration:
     curve = fit_platt(cohort.labels, scores[0])
     with_age, without_age = (
         {percent: round(binary.threshold_for(cohort.labels, risks, percent / 100), 4) for percent in _PERCENTS}
-        for risks in map(curve, scores)
+        for risks in (curve(scores[0]), curve(scores[1]))
     )
     return Calibration(condition, curve, with_age, without_age)
 

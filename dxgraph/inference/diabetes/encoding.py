@@ -84,7 +84,7 @@ def people_of(checkups: Sequence[Checkup]) -> np.ndarray:
     """(people, inputs)."""
     people = [
         [found.value if (found := checkup.values.get(name)) else None for name in INPUTS[:AGE]]
-        + [checkup.age, checkup.sex and checkup.sex == "male"]
+        + [checkup.age, SEXES.index(checkup.sex) if checkup.sex else None]
         for checkup in checkups
     ]
     return np.array(people, float).reshape(-1, len(INPUTS))
