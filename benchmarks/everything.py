@@ -2,8 +2,8 @@
 
     python benchmarks/everything.py DATA [WORD...]
 
-It works in a scratch home, on a server of its own. Words choose the rows whose names hold one. A command's time includes
-starting Python; a call's is taken in a process that has its imports already.
+It works in a scratch home, on a server of its own. Words choose the rows whose names hold one. A command's time
+includes starting Python; a call's is taken in a process that has its imports already.
 """
 
 import os
@@ -84,7 +84,7 @@ def curating(data: Path) -> Iterator[Job]:
         load, unload = partial(dxgraph.load, path, source="crawl"), partial(dxgraph.unload, "crawl")
         yield Job("load", size, ("load", path, "--source", "crawl"), load, unload)
         yield Job("check", size, ("check",), dxgraph.check)
-        yield Job("query", size, ("query", "disease_profile"), partial(dxgraph.query, "disease_profile"))
+        yield Job("query", size, ("query", "disease-profile"), partial(dxgraph.query, "disease-profile"))
         yield Job("analyze", size, ("analyze", "central"), partial(dxgraph.analyze, "central"))
         export = partial(dxgraph.export, "all.graphml", overwrite=True)
         yield Job("export", size, ("export", "all.graphml", "--overwrite"), export)
