@@ -90,7 +90,8 @@ def _split(path: Path) -> Iterator[tuple[str, list[str]]]:
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    quoting = csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL
+    # Between tabs, an unpaired quote is part of a name.
+    quoting = csv.QUOTE_NONE if separator == "\t" and line.count('"') % 2 else csv.QUOTE_MINIMAL
     try:
         row = next(csv.reader([line.rstrip("\r\n")], delimiter=separator, skipinitialspace=True, quoting=quoting), [])
     except csv.Error:

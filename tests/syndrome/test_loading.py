@@ -90,6 +90,7 @@ def test_triples_reach_syndrome_only_through_a_mapping(tcm_graph, tmp_path):
     ("name", "lines", "encoding"),
     [
         ("hrt.txt", ["\t".join(triple) for triple in TRIPLES], "utf-8"),
+        ("quoted.tsv", ["\t".join(f'"{cell}"' for cell in triple) for triple in TRIPLES], "utf-8"),
         ("htr.csv", ["三元组", "", *(f"{h},{t},{r}" for h, r, t in TRIPLES)], "gbk"),
         ("headed.csv", ["Tail;HEAD;relation", *(f"{t};{h};{r}" for h, r, t in TRIPLES)], "utf-16"),
     ],
