@@ -23,7 +23,7 @@ _WEIGHT_LOSS = re.compile(
     r"[体瘦](?:(?<=瘦)|重[^,。;\n无未增]{0,8}?(?:下降|减轻|减少|降低|丢失|减))"
     rf"[约了近达共有]{{0,3}} ?{COUNT}(?P<unit>kg|公斤|千克|斤)"
 )
-_AFTER_OPERATION = re.compile(rf"术(?:治疗)?后(?:第|约|已|近|的第)? ?{PERIOD}")
+_AFTER_OPERATION = re.compile(rf"(?:术(?:治疗)?|切除|摘除|修补|根治|ercp)后(?:第|约|已|近|的第)? ?{PERIOD}")
 _OPERATION_AGO = re.compile(r"前(?<=[天日周月年时余多半hd]前)[^。;\n拟]{0,28}?(?<![技美艺学])术(?![前中后])")
 
 
@@ -37,8 +37,7 @@ def read_quantities(folded: str) -> Iterator[Quantity]:
         for match in _WEIGHT_LOSS.finditer(folded):
             if weight := count_of(match):
                 yield Quantity(*match.span(), "体重下降量", weight, match["unit"])
-    if "术" in folded:
-        yield from _days_since_operations(folded)
+    yield from _days_since_operations(folded)
 
 
 def _stool_counts(folded: str) -> Iterator[Quantity]:
@@ -62,6 +61,6 @@ def _days_since_operations(folded: str) -> Iterator[Quantity]:
     for match in _AFTER_OPERATION.finditer(folded):
         if (days := days_of(match)) and days < 365 * 100:
             yield Quantity(*match.span(), "术后天数", days)
-    for match in _OPERATION_AGO.finditer(folded):
+    for match in _OPERATION_AGO.finditer(folded) if "术" in folded else ():
         if (period := period_before(folded, match.start())) and (days := days_of(period)) and days < 365 * 100:
             yield Quantity(period.start(), match.end(), "术后天数", days)

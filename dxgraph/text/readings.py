@@ -63,6 +63,8 @@ class Judge:
     def of_verdict(self, start: int, end: int, verdict: Verdict, sex: str | None, age: float | None) -> Reading:
         if verdict.denies:
             return Reading(start, end, self.place, None, (), self.rules.mildest[verdict.denies])
+        if verdict.times and verdict.times > 1 and (normal := self.indicator.range_for(sex, age)):
+            return self.of_value(start, end, verdict.times * normal.high, sex, age)
         if verdict.pluses is not None and self.base == "+":
             return self.of_value(start, end, verdict.pluses, sex, age)
         return self.graded(start, end, None, None if verdict.pluses == 0.5 else verdict.grade)

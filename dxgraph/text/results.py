@@ -4,15 +4,16 @@ import re
 from typing import NamedTuple
 
 from dxgraph.labs.units import SUPERSCRIPTS
+from dxgraph.text.numerals import NUMERAL, number_of
 
 _NUMBER = r"\d{1,9}(?:\.\d{1,6})?"
 _GLOSS = r"(?: ?\((?![+\-±一阴阳弱强\d]|正常)[^()\n]{1,12}\))?"  # 肌酐(CRE)
 _LINK_WORDS = (
     "计数 总数 水平 浓度 含量 定量 定性 测定 检测 检查 检验 试验 化验 镜检 结果 提示 显示 回报 复查 比例 百分比 比值"
-    " 滴度 效价 抗体 最高 最低 最宽处 最宽 高达 波动 维持 控制 持续 一直 反复 内径 直径 管径 宽度 厚度"
+    " 滴度 效价 抗体 最高 最低 最宽处 最宽 高达 波动 维持 一度 始终 控制 持续 一直 反复 内径 直径 管径 宽度 厚度"
 )
 _LINK = (
-    rf"(?:[ :=*\"为达约呈示均皆全仍在是也亦都已可仅值数]|{'|'.join(_LINK_WORDS.split())}|[宽厚于]"
+    rf"(?:[ :=*\"为达约呈示均皆全仍在是也亦都已可仅值数占]|{'|'.join(_LINK_WORDS.split())}|[宽厚于]"
     r"|[上下]?[升降增][高低]?[至到达]|(?:扩张|增宽|增粗|增厚),?(?=[内直管宽厚约最达至])){0,6}+"
 )
 _UNIT = (
@@ -42,7 +43,8 @@ _ALONE = r"(?![一-鿿a-z\d])"
 _HIGH = rf"升高|增高|增多|增加|上升|增快|加快|延长|高[于出]正常|↑|[高快](?:{_ALONE}|(?<=[偏稍略较].))"
 _LOW = rf"降低|下降|减少|减低|低下|减慢|低于正常|↓|测不[出到]|[低慢](?:{_ALONE}|(?<=[偏稍略较].))"
 _WORDS = (
-    rf"(?:未见|未发现|无|未|并?不|没有)(?:明显|显著)?(?:(?P<not_high>{_HIGH}|高)|(?P<not_low>{_LOW}|低)|(?P<unremarkable>异常|特殊|殊))"
+    rf"(?:[高超][于过]?|[升增]高[至到达]?)?(?:正常值?|参考值)?(?:[上高]限|高值)?[的约]?(?P<times>{NUMERAL})[余多]?倍"
+    rf"|(?:未见|未发现|无|未|并?不|没有)(?:明显|显著)?(?:(?P<not_high>{_HIGH}|高)|(?P<not_low>{_LOW}|低)|(?P<unremarkable>异常|特殊|殊))"
     r"|(?:大致|基本|恢复|尚|属|于|转为?)?(?P<normal>正常)(?!值|上限|高值|参考)"
     r"|\(?(?:(?P<negative>阴性|转阴|未检出|低于检测下限)|(?P<strength>[弱强])?(?P<positive>阳性))\)?"
     rf"|{_DEGREE}(?:(?P<high>{_HIGH})|(?P<low>{_LOW})|(?P<abnormal>异常))"
@@ -77,11 +79,15 @@ CELL_GRADES = {"少量": 1, "少许": 1, "偶见": 0, "未见": 0, "无": 0}  # 
 
 
 class Verdict(NamedTuple):
-    """A result without a number. `denies` is the one side that 不高 or 不低 rules out."""
+    """A result without a number. `denies` is the one side that 不高 or 不低 rules out.
+
+    `times` is a multiple of the upper limit of normal.
+    """
 
     grade: int | None
     pluses: float | None = None
     denies: int = 0
+    times: float | None = None
 
 
 def pluses_of(written: str) -> float:
@@ -94,6 +100,8 @@ def pluses_of(written: str) -> float:
 def verdict_of(match: re.Match[str]) -> Verdict:
     """What a match of words or signs says."""
     kind = match.lastgroup
+    if kind == "times":
+        return Verdict(1, times=number_of(match["times"]))
     if kind in ("high", "abnormal", "low"):
         return Verdict((-1 if kind == "low" else 1) * (2 if match["marked"] else 1))
     if kind in ("negative", "minus"):
