@@ -80,8 +80,10 @@ class Network:
             links = np.array(active, dtype=np.intp)
             votes, targets = self.votes[links], self.targets[links]
             salience = votes[self.diseases.curated[targets]].max(initial=0.0) ** 0.5
-            found = Reach(links, np.array(hidden, dtype=np.intp), np.unique(targets[votes > 0]), float(salience))
-            self._reaches[observed] = found
+            # A disease that the note names accounts for that name.
+            own = self.targets[self._by_source.get((place, "named"), [])]
+            explaining = np.union1d(targets[votes > 0], own)
+            found = self._reaches[observed] = Reach(links, np.array(hidden, dtype=np.intp), explaining, float(salience))
         return found
 
     def _affirmed(self, place: int, basis: str) -> tuple[list[int], list[int]]:
