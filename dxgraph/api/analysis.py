@@ -67,6 +67,9 @@ def _analysis(graph: Graph, kind: AnalysisKind, names: Sequence[str], top: int, 
         if start == end:
             raise InputError(f"Both names mean {start[1]}. Name two entities.")
         parts = [read_knowledge(graph, scope._replace(references=references)) for scope in (NETWORK, TCM)]
+        known = {(concept.label, concept.name) for knowledge in parts for concept in knowledge.concepts}
+        if crawled := [name for label, name in (start, end) if (label, name) not in known]:
+            raise InputError(f"Only a crawled source has {'、'.join(crawled)}. Give --references.")
         return paths.weighted_paths(graph, parts, start, end, top)
     diseases = [find_concept(graph, name, ["Disease"])[1] for name in names]
     knowledge = read_knowledge(graph, NETWORK._replace(references=references))

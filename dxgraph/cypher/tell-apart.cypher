@@ -6,8 +6,8 @@ WITH first, second,
      {excludes: -7, against: -3, unrated: 1, occasional: 1, common: 3, hallmark: 7, exam: 7, confirms: 14} AS weights
 UNWIND [first, second] AS disease
 MATCH line = (:Disease {name: disease})-[:IS_A*0..]->(:Disease)<-[fact:INDICATES|CONTRADICTS]-(finding)
-// A subtype's own grade comes before an inherited one.
-WITH * ORDER BY length(line), fact.source DESC
+// A rated fact comes before a crawled one, a subtype's own before an inherited one, and yours before the bundled one.
+WITH * ORDER BY fact.grade = 'unrated', length(line), fact.source IS NOT NULL, fact.source STARTS WITH 'bundled-'
 WITH first, second, weights, finding, coalesce(fact.when, 'present') AS when,
      head(collect(CASE disease WHEN first THEN fact.grade END)) AS in_first,
      head(collect(CASE disease WHEN second THEN fact.grade END)) AS in_second

@@ -78,8 +78,9 @@ def test_a_crawl_counts_in_coverage_and_elsewhere_only_on_request(small_graph):
     coverage = dxgraph.analyze("coverage", graph=small_graph).to_frame().set_index("source")
     counts = coverage[["diseases", "coded", "with_results", "evidence"]]
     assert (list(counts.loc["crawl"]), list(counts.loc["user"])) == ([1, 1, 0, 1], [6, 0, 2, 16])
-    with pytest.raises(dxgraph.InputError, match="--references"):
-        dxgraph.analyze("similar", "庚", small_graph)
+    for kind, names in (("similar", ["庚"]), ("paths", ["庚", "戊"])):
+        with pytest.raises(dxgraph.InputError, match="--references"):
+            dxgraph.analyze(kind, names, small_graph)
     assert dxgraph.analyze("similar", "庚", small_graph, references=True).rows[0]["other"] == "戊"
 
 

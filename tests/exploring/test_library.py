@@ -97,6 +97,10 @@ def test_a_range_of_your_own_wins_and_borrows_the_outer_cut_offs(empty_graph):
 
 
 def test_what_the_queries_say(small_graph):
+    small_graph.write(
+        """MATCH (:Finding {name: '腹痛'})-[fact]->(d {name: '乙'}) SET fact.source = 'bundled-gastro'
+        WITH startNode(fact) AS f, d CREATE (f)-[:INDICATES {grade: 'unrated', source: 'crawl'}]->(d)"""
+    )
     apart = dxgraph.query("tell-apart", small_graph, first="老甲", second="乙")
     assert {row["finding"]: row["favours"] for row in apart} == {"甲抗体": "甲", "乙抗体": "乙"}
     profile = dxgraph.query("disease_profile", small_graph, disease="甲一型")
