@@ -28,13 +28,16 @@ _NAMES = "names.json"
 
 
 class Embedded(NamedTuple):
-    """`ranks` is by method, and is empty for a graph too sparse to hold triples out. `index` is None if not stored."""
+    """`ranks` is by method, and is empty for a graph too sparse to hold triples out.
+
+    `index_name` is None if the vectors were not stored.
+    """
 
     embedding: Embedding
-    ranks: "dict[str, Ranks]"
+    ranks: "dict[Method, Ranks]"
     split: Split
     suggestions: "list[Suggestion]"
-    index: str | None
+    index_name: str | None
 
 
 def embed(
@@ -78,13 +81,14 @@ def embed(
         suggestions = missing_edges(chosen.embedding, KnownTriples(triples.rows, len(triples.entities)))
         embedded = Embedded(chosen.embedding, ranks, parts, suggestions, None)
         _save(out, embedded, triples, {"graph": name, "method": method, **vars(settings)}, knowledge.hash)
-        return embedded._replace(index=store_vectors(connected, name, chosen.embedding)) if store else embedded
+        return embedded._replace(index_name=store_vectors(connected, name, chosen.embedding)) if store else embedded
 
 
 def open_embedding(folder: Folder) -> Embedding:
     """The vectors that `embed` saved. Entities are named by label and name, as in `Finding:腹痛`."""
     model = open_model(folder, TASK)
-    return Embedding(*model.document(_NAMES, tuple[Method, list[str], list[str]]), **model.arrays())
+    method, entities, relations = model.document(_NAMES, tuple[Method, list[str], list[str]])
+    return Embedding(method, entities, relations, **model.arrays())
 
 
 def _save(out: Folder, embedded: Embedded, triples: Triples, settings: object, data: str) -> None:

@@ -43,5 +43,5 @@ def embed(
         typer.echo(f"Likely missing edges, for review; none was added. All are in {out / 'missing_edges.csv'}.")
     for found in done.suggestions[:_SUGGESTIONS_SHOWN]:
         typer.echo(printable(f"  {found.head} -{found.relation}-> {found.tail}"))
-    stored = f", and in Neo4j under the index {done.index}" if done.index else ""
+    stored = f", and in Neo4j under the index {done.index_name}" if done.index_name else ""
     typer.echo(f"Saved the {method} vectors in {out}{stored}.", err=True)

@@ -18,7 +18,7 @@ from dxgraph.embeddings.geometry import Method, Relation
 from dxgraph.embeddings.triples import Triples
 from dxgraph.embeddings.vectors import Embedding
 
-_INTERACTIONS = {"transe": TransEInteraction, "transh": TransHInteraction, "transr": TransRInteraction}
+_INTERACTIONS: dict[str, Any] = {"transe": TransEInteraction, "transh": TransHInteraction, "transr": TransRInteraction}
 # Each relation's parts, in the order in which its interaction takes them.
 _PARTS = {"transe": ("translation",), "transh": ("normal", "translation"), "transr": ("translation", "projection")}
 

@@ -62,7 +62,8 @@ def missing_edges(embedding: Embedding, known: KnownTriples, count: int = 20) ->
     for place, linked in known.tails.items():
         heads, tails = (np.unique(ends) for ends in linked.nonzero())
         either_way = (linked + known.heads[place])[:, tails]
-        true_scores, best = [], []
+        true_scores = []
+        best: list[tuple[float, int, int]] = []
         for chunk in _chunks(heads, len(tails)):
             scores = embedding.relation(place).tail_scores(embedding.vectors[chunk], embedding.vectors[tails])
             true_scores.append(scores[linked[chunk][:, tails].nonzero()])

@@ -91,9 +91,9 @@ def _split(path: Path) -> Iterator[tuple[str, list[str]]]:
 
 def _cells(line: str, separator: str) -> list[str]:
     # Between tabs, an unpaired quote is part of a name.
-    quoting = csv.QUOTE_NONE if separator == "\t" and line.count('"') % 2 else csv.QUOTE_MINIMAL
+    quote = None if separator == "\t" and line.count('"') % 2 else '"'
     try:
-        row = next(csv.reader([line.rstrip("\r\n")], delimiter=separator, skipinitialspace=True, quoting=quoting), [])
+        row = next(csv.reader([line.rstrip("\r\n")], delimiter=separator, skipinitialspace=True, quotechar=quote), [])
     except csv.Error:
         row = [line]
     cells = [cell.strip() for cell in row]

@@ -44,7 +44,7 @@ def test_the_other_graphs_embed(bundled_graph, tmp_path, name, entity):
     done = dxgraph.embed(name, tmp_path / name, bundled_graph, method="transr", settings=settings, store=False)
     assert entity in done.embedding.entities
     assert not any(other.startswith(("Syndrome:", "Finding:舌红")) for other in done.embedding.entities)
-    assert done.index is None
+    assert done.index_name is None
 
 
 def test_an_empty_graph_is_refused(empty_graph, tmp_path):

@@ -33,7 +33,7 @@ def fit(
     device = head.characters.weight.device
     truth, known = (torch.as_tensor(array, dtype=torch.float32, device=device) for array in targets)
     with torch.no_grad():  # starting from each element's own rate saves most of an epoch
-        head.output[-1].bias.copy_(torch.logit((truth.sum(0) + 0.5) / (known.sum(0) + 1)))
+        head.labels.bias.copy_(torch.logit((truth.sum(0) + 0.5) / (known.sum(0) + 1)))
     rates = [(head, _HEAD_RATE)] + ([(encoder, settings.learning_rate)] if encoder is not None else [])
     groups = [{"params": [p for p in module.parameters() if p.requires_grad], "lr": rate} for module, rate in rates]
     optimizer = torch.optim.AdamW(groups, fused=True)

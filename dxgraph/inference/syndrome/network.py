@@ -9,7 +9,7 @@ of no entity, or of an unknown one, gets nothing.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import torch
@@ -47,6 +47,10 @@ class KdsdHead(nn.Module):
         nn.init.normal_(self.entities.weight, std=0.5)
         self.attention = nn.MultiheadAttention(width, _HEADS, batch_first=True)
         self.output = nn.Sequential(nn.LayerNorm(3 * width), nn.Dropout(0.1), nn.Linear(3 * width, labels))
+
+    @property
+    def labels(self) -> nn.Linear:
+        return cast(nn.Linear, self.output[-1])
 
     def fuse(self, states: Tensor, entities: Tensor) -> Tensor:
         return self.characters(states) + self.entities(entities)
