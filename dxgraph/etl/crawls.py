@@ -42,6 +42,8 @@ def crawl_source(paths: Sequence[Path], name: str, departments: Collection[str] 
     """With `departments`, only their diseases are read, and the complications among those."""
     crawl = _Crawl()
     pages = [row for path in paths for row in read_rows(path, _HEADERS, lenient=True) if crawl.accepts(row)]
+    if not pages:
+        raise InputError(f"{paths[0]}: no row has a whole `name`.")
     chosen = _of_departments(pages, departments) if departments else pages
     # A page's own definition comes before any mention of its disease as a complication.
     diseases = [crawl.define(row) for row in chosen]

@@ -23,7 +23,7 @@ class Differences(NamedTuple):
 
 def differences(present: Contents, wanted: Contents) -> Differences:
     staying = {name for name, node in wanted.nodes.items() if node.labels == present.nodes.get(name, ((),))[0]}
-    changed = {
+    changed: dict[str, Properties] = {
         name: dict.fromkeys(present.nodes[name].properties) | dict(node.properties)
         for name, node in wanted.nodes.items()
         if name in staying and canonical(node.properties) != canonical(present.nodes[name].properties)
