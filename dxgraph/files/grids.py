@@ -1,6 +1,7 @@
 """What delimited text and sheets share: finding the header, and putting cells under it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 from statistics import median_high, median_low
 from typing import Any, NamedTuple
 
@@ -32,10 +33,20 @@ def find_header(head: Sequence[Sequence[Any]], expected: Expected | None) -> Hea
     if not rows:
         return None
     if (best := max(rows, key=lambda row: row.matches)).matches:
-        return best
+        return _with_names_above(best, head, expected)
     wide = [row for row in rows if sum(map(bool, row.names)) > 1] or rows
     usual = (median_high if len(wide) > 2 else median_low)(len(row.names) for row in wide)
     return next(row for row in wide if len(row.names) >= usual)
+
+
+def _with_names_above(header: Header, head: Sequence[Sequence[Any]], expected: Expected | None) -> Header:
+    """A header of two rows, saved as text, has the names that spanned both in the upper one alone."""
+    above = [as_text(cell).strip() for cell in head[header.place - 1]] if header.place and expected else []
+    spanning = [name if name and expected and expected(header_key(name)) else "" for name in above]
+    names = [own or upper for own, upper in zip_longest(header.names, spanning, fillvalue="")]
+    while not names[-1]:
+        names.pop()
+    return header._replace(names=names)
 
 
 def grid_rows(

@@ -27,6 +27,12 @@ def test_a_hospitals_export(tmp_path):
     ]
 
 
+def test_a_header_of_two_rows(tmp_path):
+    text = "住院号,性别,入院情况摘录\n,,主诉,查体,既往史\n7,女,腹痛,腹软,体健\n"
+    (note,) = read(tmp_path, text)
+    assert (note.id, note.sex) == ("7", "female")
+
+
 def test_tcm_sections_in_english():
     (note,) = notes_from(
         [{"user_id": "u", "chief_complaint": "胃胀", "description": "纳差", "detection": "舌淡", "syndrome": "脾虚"}]
