@@ -16,6 +16,7 @@ _SECTION_FLAGS = {"complaint": COMPLAINT, "past": PAST, "family": FAMILY, "exams
 # How far back a cue or a quality reaches, which also keeps the time linear in a note without punctuation.
 _LIST_REACH = 30
 _SIGN_REACH = 6
+_ANDS = frozenset("、及和与或")
 
 
 class Head:
@@ -137,6 +138,11 @@ class Scan:
 
     def negates(self, cue: str, start: int, end: int) -> None:
         if self._within_name(start, end):
+            # 无固定压痛 may be a name, and 无固定压痛及反跳痛 still denies the rest of its list.
+            name = self.last_name
+            if name and name.start == start and name.end > end + 1 and self.text[name.end : name.end + 1] in _ANDS:
+                self.flags |= NEGATED
+                self.cue, self.cue_end, self.list_first = cue, end, len(self.heads)
             return
         following = self.text[end : end + 2].lstrip(" ")[:1]
         if following in ",。;\n).、":
@@ -160,9 +166,12 @@ class Scan:
         """肝脾未及 denies that the organs can be felt; 未及包块 denies what follows."""
         self.negates(cue, start, end)
         if (self.fresh_sites or self.phrase) and self.text[end : end + 1] in ",。;\n). 、":
-            self.sign(self.touch, start, end)
-            self.heads[-1].flags |= NEGATED
-            self.heads[-1].cue = cue
+            self._deny_touch(cue, start, end)
+
+    def not_enlarged(self, cue: str, start: int, end: int) -> None:
+        """肝脾不大 is as 肝脾未及, but 包块不大 denies nothing."""
+        if not self._within_name(start, end) and self.fresh_sites and not self.phrase:
+            self._deny_touch(cue, start, end)
 
     def ends_negation(self, _: str, start: int, _end: int) -> None:
         self.flags &= ~NEGATED
@@ -357,6 +366,11 @@ class Scan:
                 head.qualities = self.qualities | earlier.qualities if same_clause else self.qualities
                 head.affirmed = self.affirmed | earlier.qualities
                 self.heads.append(head)
+
+    def _deny_touch(self, cue: str, start: int, end: int) -> None:
+        self.sign(self.touch, start, end)
+        self.heads[-1].flags |= NEGATED
+        self.heads[-1].cue = cue
 
     def _flags_at(self, start: int) -> int:
         return self.flags | NEGATED if start == self.negated_until else self.flags
