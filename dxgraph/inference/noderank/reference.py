@@ -43,7 +43,7 @@ def _presumed(disease: Concept) -> dict[str, Any]:
     code, departments = disease.properties.get("icd10"), disease.properties.get("departments")
     sexes = {_SEX_OF_DEPARTMENT.get(name) for name in departments} if isinstance(departments, list) else set()
     # A disease that another department treats too may befall either sex.
-    sex = sex_of(code if isinstance(code, str) else None) or (sexes.pop() if len(sexes) == 1 else None)
+    sex = (sex_of(code) if isinstance(code, str) else None) or (sexes.pop() if len(sexes) == 1 else None)
     ages = _AGES_BY_NAME.match(disease.name)
     return {"sex": sex, **(_AGES[ages.lastindex - 1] if ages and ages.lastindex else {}), **disease.properties}
 

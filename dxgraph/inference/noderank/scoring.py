@@ -102,7 +102,8 @@ class Scorer:
         _, _, explaining, saliences = zip(*findings, strict=True)
         shares = np.repeat(saliences, list(map(len, explaining))) / sum(saliences)
         covered = np.bincount(np.concatenate(explaining), shares, len(diseases))
-        return np.exp(self.network.settings.coverage * (covered - covered[diseases.curated].max()))
+        # A crawl's profiles are too short to be held to this.
+        return np.exp(self.network.settings.coverage * (covered - covered[diseases.curated].max()) * diseases.curated)
 
     def _overlap_factors(
         self, observations: Observations, links: np.ndarray, owners: np.ndarray, targets: np.ndarray, votes: np.ndarray
