@@ -62,7 +62,8 @@ def _label(item: Any) -> Label:
 
 def _split(value: Any) -> list[str]:
     text = _HEADING.sub("\n", _TRADITIONAL.sub("", as_text(value).translate(_HALF_WIDTH))).strip()
-    items, start, expected = [], 0, 1
+    items: list[str] = []
+    start, expected = 0, 1
     for marker in _NUMBER.finditer(text):
         number = int(marker[1] or unicodedata.numeric(marker[2] or marker[3]))
         before = text[marker.start() - 1] if marker.start() else "\n"
