@@ -134,6 +134,11 @@ class Scan:
         for step, value in steps:
             step(self, value, start, end)
 
+    def whole_word(self, step: tuple[Callable[..., None], Any], start: int, end: int) -> None:
+        """The abbreviation MT is no part of MTB."""
+        if not ("a" <= self.text[start - 1 : start] <= "z" or "a" <= self.text[end : end + 1] <= "z"):
+            step[0](self, step[1], start, end)
+
     # Cues that govern what follows
 
     def negates(self, cue: str, start: int, end: int) -> None:

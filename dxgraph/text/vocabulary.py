@@ -18,6 +18,7 @@ Step = tuple[Callable[..., None], Any]
 NAMED_LABELS = ("Finding", "Disease")
 # A word with several roles takes them in this order, so that a sign sees the site and quality that it implies.
 _ROLE_STEPS = {"exam": Scan.examination, "site": Scan.site, "quality": Scan.quality, "sign": Scan.sign}
+_ABBREVIATION = re.compile("[a-z]{1,3}").fullmatch
 _TOUCH = "触及"
 _AFTER_A_DISEASE = ("treated", "operates")
 _DENIALS = ("无", "未", "不")
@@ -27,7 +28,7 @@ class Layer:
     """Words that compete for the longest match, each with the step that handles it."""
 
     def __init__(self, steps: dict[str, Step]) -> None:
-        self.steps = list(steps.values())
+        self.steps = [(Scan.whole_word, step) if _ABBREVIATION(word) else step for word, step in steps.items()]
         self.find = AhoCorasick(
             list(steps), MatchKind.LeftmostLongest, False, Implementation.ContiguousNFA
         ).find_matches_as_indexes
