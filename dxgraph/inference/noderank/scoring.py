@@ -102,8 +102,7 @@ class Scorer:
         _, _, explaining, saliences = zip(*findings, strict=True)
         shares = np.repeat(saliences, list(map(len, explaining))) / sum(saliences)
         covered = np.bincount(np.concatenate(explaining), shares, len(diseases))
-        # A crawl's profiles are too short to be held to this.
-        return np.exp(self.network.settings.coverage * (covered - covered[diseases.curated].max()) * diseases.curated)
+        return np.exp(self.network.settings.coverage * (covered - covered[diseases.curated].max()))
 
     def _overlap_factors(
         self, observations: Observations, links: np.ndarray, owners: np.ndarray, targets: np.ndarray, votes: np.ndarray
