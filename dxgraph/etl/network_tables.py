@@ -31,7 +31,6 @@ def disease_row(row: Row) -> Iterator[Node | Fact]:
         age_max=next(iter(cells.numbers(row, "age_max")), None),
         urgency=cells.choice(row, "urgency", network.URGENCIES),
         course=cells.choice(row, "course", network.COURSES),
-        emphasis=next(iter(cells.numbers(row, "emphasis")), None),
         nonspecific=_yes_or_no(row, "nonspecific"),
     )
     yield from cells.aliases(row, "aliases", disease)

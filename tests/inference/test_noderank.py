@@ -161,14 +161,6 @@ def test_weights_and_threshold_are_settable(build):
     assert selected(build(settings=Settings(threshold=50)).predict(note)[0]) == []
 
 
-def test_emphasis_scales_a_score(build):
-    plain, raised = (
-        scores(build(tables).predict([Note("1", "右下腹痛")])[0])
-        for tables in (TABLES, TABLES | {"more": "disease,emphasis\n阑尾炎,1.5\n"})
-    )
-    assert raised == pytest.approx(plain | {"阑尾炎": 1.5 * plain["阑尾炎"]}, abs=1e-3)
-
-
 def test_a_disease_that_explains_more_of_the_picture_gains(build):
     note = [Note("1", "右下腹痛，发热，停经，阑尾增粗")]
     flat, covering = (scores(build(settings=Settings(coverage=value)).predict(note)[0]) for value in (0, 2))

@@ -45,8 +45,6 @@ class Diseases:
         rates = np.column_stack([rates, rates[:, _ADULT_BANDS].mean(axis=1)])
         self.priors = (np.clip(rates, _RAREST, _COMMONEST).T / _USUAL) ** settings.prior
         self.priors *= np.where(self.nonspecific, settings.nonspecific, 1.0)
-        if not settings.as_published:
-            self.priors *= [_numbers(concept, "emphasis", 1.0)[0] for concept in concepts]
         self.priors[:, self.crawled] *= [d.described * (1 + d.citations) ** settings.cited for d in crawled.values()]
 
     def __len__(self) -> int:

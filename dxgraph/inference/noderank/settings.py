@@ -22,30 +22,30 @@ class Settings:
     hierarchy: bool = True
     # What a kind of finding, or a way of counting it, is worth beside a present symptom
     pattern: float = 1.0
-    result: float = 1.5
-    circumstance: float = 1.0
-    normal: float = 0.4
+    result: float = 1.2
+    circumstance: float = 1.25
+    normal: float = 0.6
     history: float = 1.0
     lasting: float = 0.5
     overlap: float = 0.3
     # A disease's own name, in standard diseases
     names: Mapping[str, float] = field(
-        default_factory=lambda: {"stated": 4.5, "named": 1.4, "suspected": 2.5, "known": 0.6, "opinion": 0.75}
+        default_factory=lambda: {"stated": 4.5, "named": 1.0, "suspected": 2.5, "known": 0.6, "opinion": 0.75}
     )
     incidental: float = 0.5
     grave: float = 1.25
-    presenting: float = 2.0
+    presenting: float = 2.8
     # The patient
     complaint: float = 1.5
-    unrelated: float = 0.6
-    coverage: float = 2.5
+    unrelated: float = 0.5
+    coverage: float = 3.0
     prior: float = 0.06
     nonspecific: float = 0.8
     denials: Mapping[str, float] = field(
         default_factory=lambda: {"common": 0.03, "hallmark": 0.1, "exam": 0.1, "confirms": 0.15}
     )
-    against: float = 0.4
-    unmet: float = 0.6
+    against: float = 0.5
+    unmet: float = 0.5
     # The answer
     threshold: float = 1.0
     unprompted: float = 4.0
