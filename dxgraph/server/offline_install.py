@@ -23,7 +23,9 @@ def install(here: Path, environment: Path) -> Path:
     scripts = environment / ("Scripts" if sys.platform == "win32" else "bin")
     wheels = [wheel.name for wheel in sorted((here / "wheels").glob("*.whl"))]
     pip = [str(scripts / "python"), "-m", "pip", "--disable-pip-version-check"]
-    subprocess.run([*pip, "install", "-q", "--no-index", "--no-deps", *wheels], cwd=here / "wheels", check=True)
+    subprocess.run(
+        [*pip, "install", "-q", "--no-index", "--no-deps", "--no-compile", *wheels], cwd=here / "wheels", check=True
+    )
     subprocess.run([scripts / "python", "-c", _COPY_JARS, here / "cache"], check=True)
     return scripts / "dxgraph"
 
