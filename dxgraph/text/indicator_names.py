@@ -27,7 +27,7 @@ _ADJACENT_SPECIMENS = {
     URINE: "尿 尿液 小便",
     STOOL: "粪 便",
     "腹水": "腹水 腹腔积液 积液",
-    OTHER: "呕吐物 胃液 胃内容物 胆汁 痰 胸腔积液",
+    OTHER: "呕吐物 胃 食管 胃液 胃内容物 胆汁 痰 胸腔积液",
 }
 _ADJACENT = {word: specimen for specimen, words in _ADJACENT_SPECIMENS.items() for word in words.split()}
 ADJACENT_ENDINGS = frozenset("".join(word[-1] for word in _ADJACENT) + "中内的 :")
