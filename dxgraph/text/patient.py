@@ -13,7 +13,7 @@ _SEX = re.compile(
     r"|(?<=[孕产]妇)|(?<=妇)女|(?<=[停月])经)"
 )
 _SOMEONE_ELSE = re.compile(
-    r"(?:[父兄弟姐妹妻爷奶舅叔姨]|母(?!乳)|丈夫|儿子|女儿|其[子女夫]|配偶|爱人|家属)[^。;\n患]{0,8}$"
+    r"(?:[父兄哥弟姐妹妻爷奶舅叔姨]|母(?!乳)|丈夫|儿子|女儿|其[子女夫]|配偶|爱人|家属)[^。;\n患]{0,8}$"
 )
 _YEARS = re.compile(
     rf"(?<!\d)(?<!\d\.)(?P<years>{NUMERAL})[余多+]? ?(?:周?岁|y(?:ears?|rs?)?(?![a-z]))"
@@ -26,7 +26,7 @@ _INFANT_AGES = (
         rf"(?:{_CHILD}[,。、 ]{{1,2}}|{_CHILD}(?=\d)|[年月日]龄:? ?|^){PERIOD}[龄大]?"
         rf"(?=[,。、;\s]|$|(?<=月)[零又]?\d\d?天|{_CHILD})"
     ),
-    re.compile(rf"(?<![\d.孕娠龄]){PERIOD}(?:[龄大]的?|的?(?={_CHILD})(?!患者))"),
+    re.compile(rf"(?<![\d.孕娠龄]){PERIOD}(?:龄|大(?=[的男女,。]|{_CHILD})|的?(?={_CHILD})(?!患者))"),
     re.compile(rf"(?:出生后?|生后)第?{PERIOD}(?!时)"),
 )
 _LABELLED_YEARS = re.compile(r"年龄[: ]{0,3}(?P<years>\d{1,3})(?![\d.]| ?[个月天日周小分])")
@@ -42,7 +42,7 @@ _STAGES = {
     "年轻": 25,
 }
 _STAGES |= {"青壮年": 30, "中年": 50, "中老年": 60, "老年": 70, "老人": 70, "高龄患者": 80}
-_STAGE = re.compile("|".join(_STAGES))
+_STAGE = re.compile(f"(?:{'|'.join(_STAGES)})(?!时|期曾)")
 
 
 class Age(NamedTuple):

@@ -26,6 +26,9 @@ from dxgraph.text.patient import read_patient
         ("其母62岁患胃癌。患者腹痛", None, None),
         ("父亲70岁去世。患者，女，41岁", "female", 41),
         ("腹痛，由女儿送来，20岁时患肝炎", None, None),
+        ("近三月大便变细，两天大量便血", None, None),
+        ("3个月大的男孩", "male", 0.25),
+        ("年轻时患肝炎", None, None),
         ("", None, None),
     ],
 )
