@@ -9,7 +9,6 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from statistics import median
 
 import torch
 
@@ -23,7 +22,6 @@ from dxgraph.inference.extractor.windows import windows
 from dxgraph.inference.models import Model, open_model
 
 Tagging = Callable[[list[str]], list[list[Span]]]
-ROUNDS = 3
 
 
 def plain(model: Model) -> Tagging:
@@ -53,19 +51,16 @@ def main(data: str, folder: str, threads: str = "1") -> None:
     passages, model = read_passages([Path(data, "extraction", "cehrner-dev.jsonl")]), open_model(folder, "extractor")
     texts = [passage.text for passage in passages]
     characters = sum(map(len, texts))
-    print(f"{len(texts)} passages, {characters:,} characters, {threads} thread(s), median of {ROUNDS}")
+    print(f"{len(texts)} passages, {characters:,} characters, {threads} thread(s)")
     for name, tag in (("plain float32", plain(model)), ("dxgraph", through_the_api(model))):
         tag(texts[:1])
-        wall, cpu = [], []
-        for _ in range(ROUNDS):
-            started = time.perf_counter(), time.process_time()
-            found = tag(texts)
-            wall.append(time.perf_counter() - started[0])
-            cpu.append(time.process_time() - started[1])
+        started = time.perf_counter(), time.process_time()
+        found = tag(texts)
+        wall, cpu = time.perf_counter() - started[0], time.process_time() - started[1]
         scores = score_spans(passages, found)
         print(
             f"{name:<14} F1 {scores.overall.f1:.4f} [{scores.f1_interval[0]:.3f}, {scores.f1_interval[1]:.3f}]  "
-            f"{characters / median(wall):,.0f} characters a second, {characters / median(cpu):,.0f} a CPU second"
+            f"{characters / wall:,.0f} characters a second, {characters / cpu:,.0f} a CPU second"
         )
 
 
