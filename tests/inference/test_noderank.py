@@ -21,7 +21,9 @@ from dxgraph.inference.reading import NoteReading
 from dxgraph.text.reader import Reader
 
 # Nothing but the walk: equal sources, and no derived links.
-WALK = Settings(breadth=0, implied=0, inherited=0, lasting=0, overlap=1, prior=0, coverage=0, complication=0.3, top=99)
+WALK = Settings(
+    contrast=1, breadth=0, implied=0, inherited=0, lasting=0, overlap=1, prior=0, coverage=0, complication=0.3, top=99
+)
 DEFAULTS = Settings()
 WEIGHTS = {"occasional": 1, "common": 3, "exam": 7}
 TABLES = {

@@ -10,6 +10,7 @@ from dxgraph.errors import InputError
 class Settings:
     # The walk
     weights: tuple[float, float, float] = (1.0, 3.0, 7.0)
+    contrast: float = 0.65
     confirms: float = 2.0
     damping: float = 0.85
     sink: float = 10.0
@@ -37,7 +38,7 @@ class Settings:
     presenting: float = 2.8
     # The patient
     complaint: float = 1.5
-    unrelated: float = 0.5
+    unrelated: float = 0.6
     coverage: float = 3.0
     prior: float = 0.06
     nonspecific: float = 0.8
@@ -63,7 +64,8 @@ class Settings:
 
     @property
     def grade_weights(self) -> dict[str, float]:
-        occasional, common, exam = self.weights
+        common = self.weights[1]
+        occasional, _, exam = (common * (weight / common) ** self.contrast for weight in self.weights)
         return {
             "unrated": occasional,
             "occasional": occasional,
@@ -88,7 +90,9 @@ class Settings:
             names={"stated": 1.0},
             denials={},
             **dict.fromkeys(("sink", "breadth", "implied", "inherited", "complication", "prior", "relative"), 0.0),
-            **dict.fromkeys(("confirms", "incidental", "grave", "complaint", "unrelated", "reference"), 1.0),
+            **dict.fromkeys(
+                ("contrast", "confirms", "incidental", "grave", "complaint", "unrelated", "reference"), 1.0
+            ),
             **dict.fromkeys(("pattern", "result", "circumstance", "overlap", "nonspecific", "presenting"), 1.0),
             against=0.0,
             coverage=0.0,
