@@ -31,7 +31,7 @@ def delimited_rows(path: Path, expected: Expected | None) -> Iterator[Row]:
 def _fit(head: list[str], separator: str, expected: Expected | None) -> tuple[int, ...]:
     """Cells often hold lists, so a separator is judged by the header that it gives before the rows."""
     if not any(separator in line for line in head):
-        return (sum(bool(expected(line.strip('" \r\n').lower())) for line in head) > 0 if expected else 0, 0, 0)
+        return (sum(bool(expected(line.strip('" \r\n').lower())) for line in head) > 0 if expected else 0, 0, 0, 0)
     try:
         rows = list(csv.reader(head, delimiter=separator, skipinitialspace=True))
     except csv.Error:

@@ -27,6 +27,10 @@ def test_a_hospitals_export(tmp_path):
     ]
 
 
+def test_notes_in_one_column_keep_their_commas(tmp_path):
+    assert [note.text for note in read(tmp_path, "text\n腹痛，发热\n恶心，呕吐\n")] == ["腹痛，发热", "恶心，呕吐"]
+
+
 def test_a_header_of_two_rows(tmp_path):
     text = "住院号,性别,入院情况摘录\n,,主诉,查体,既往史\n7,女,腹痛,腹软,体健\n"
     (note,) = read(tmp_path, text)
