@@ -170,6 +170,11 @@ def test_a_disease_that_explains_more_of_the_picture_gains(build):
     assert covering["宫外孕"] < flat["宫外孕"]
 
 
+def test_a_result_that_a_report_hedges_still_counts(diagnose):
+    assert scores(diagnose("CT考虑阑尾增粗")) == scores(diagnose("CT示阑尾增粗")) != {}
+    assert scores(diagnose("考虑右下腹痛")) == {}
+
+
 def test_evidence_has_spans_and_shares_that_add_up(diagnose):
     text = "右下腹痛，无发热，阑尾增粗"
     first = diagnose(text).diagnoses[0]

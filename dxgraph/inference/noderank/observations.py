@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from dxgraph.domain.knowledge import Knowledge
-from dxgraph.domain.network import CIRCUMSTANCE_KINDS
+from dxgraph.domain.network import CIRCUMSTANCE_KINDS, RESULT_KINDS
 from dxgraph.inference.noderank.diseases import Diseases
 from dxgraph.text.qualifiers import ADVISED, COMPLAINT, DOUBTED, EXAMINED, FAMILY, NEGATED, OPINION, PAST, Hit
 from dxgraph.text.reader import Reader
@@ -33,6 +33,7 @@ class Observer:
         self._hierarchy, self._diseases = reader.hierarchy, diseases
         kinds = [concept.properties.get("kind") for concept in knowledge.concepts]
         self.circumstances = {place for place, kind in enumerate(kinds) if kind in CIRCUMSTANCE_KINDS}
+        self._results = {place for place, kind in enumerate(kinds) if kind in RESULT_KINDS}
         self.patterns = {way.whole for way in reader.composer.patterns}
         self._lasting = {place for place, kind in enumerate(kinds) if kind == "history"} | diseases.number.keys()
         self._patterns = defaultdict(list)
@@ -56,7 +57,9 @@ class Observer:
             elif flags & FAMILY:
                 seen.setdefault((place, "family"), (start, end))
             elif not flags & ADVISED:
-                if not flags & (DOUBTED | OPINION):
+                # Reports hedge what they describe (考虑空腔脏器穿孔). A hedged disease is `suspected` instead.
+                described = flags & EXAMINED and place in self._results
+                if not flags & (OPINION if described else DOUBTED | OPINION):
                     seen.setdefault((place, "history" if flags & PAST else "present"), (start, end))
                 if flags & COMPLAINT and place not in self.circumstances:
                     complaint.add(place)

@@ -61,7 +61,8 @@ class Selector:
             background = basis in _ESTABLISHED and self._follows(first, disease)
             stated = observations.names.get(self._network.diseases.places[disease]) == "stated"
             akin = any(self.are_kin(disease, other) for other in selected)
-            if not akin and (close or background or stated):
+            beside = stated and scores[disease] >= settings.beside * scores[first]
+            if not akin and (close or background or beside):
                 selected.add(disease)
         return selected
 

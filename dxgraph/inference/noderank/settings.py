@@ -51,6 +51,7 @@ class Settings:
     threshold: float = 1.0
     unprompted: float = 4.0
     relative: float = 0.9
+    beside: float = 0.12
     promotion: float = 0.65
     urgent: float = 0.5
     top: int = 10
