@@ -11,6 +11,8 @@ from dxgraph.errors import ServerError
 from dxgraph.server import distribution, guide, java
 
 _OPENED = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")]
+# On a few cores the optimising compiler and the concurrent collector cost more than our short queries gain from them.
+_JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseParallelGC", *_OPENED)
 
 
 class Installation:
@@ -55,7 +57,7 @@ class Installation:
     def launch(self, mark: str) -> int:
         """Start the server with `mark` in its command line, and return its process id."""
         class_path = os.pathsep.join(map(str, [self._jars / "web", self._jars / "lib" / "*", Path("plugins", "*")]))
-        command = [self._java, mark, f"-Xmx{settings.heap()}", "-Dfile.encoding=UTF-8", *_OPENED, "-cp", class_path]
+        command = [self._java, mark, f"-Xmx{settings.heap()}", "-Dfile.encoding=UTF-8", *_JVM, "-cp", class_path]
         command += ["org.neo4j.server.CommunityEntryPoint", f"--home-dir={self.folder}", "--config-dir=conf"]
         with (self.folder / "logs" / "console.log").open("wb") as log:
             process = subprocess.Popen(
@@ -72,7 +74,7 @@ class Installation:
 
     def _run_tool(self, purpose: str, arguments: list[str]) -> None:
         result = subprocess.run(
-            [self._java, "-XX:TieredStopAtLevel=1", *_OPENED, "-cp", str(self._jars / "lib" / "*"), *arguments],
+            [self._java, *_JVM, "-cp", str(self._jars / "lib" / "*"), *arguments],
             cwd=self.folder,
             env=java.environment() | {"NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(self.folder / "conf")},
             stdin=subprocess.DEVNULL,
