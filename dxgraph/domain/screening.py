@@ -41,7 +41,7 @@ class Checkup(Struct, frozen=True):
 
 
 class GradedValue(Struct, frozen=True, gc=False, omit_defaults=True):
-    """`value` is in `unit`, or is a limit if `bound` is < or >. It was read from `column`, where it was in `column_unit`."""
+    """`value` is in `unit`, or is a limit if `bound` is < or >. It was read from `column`, in `column_unit`."""
 
     name: str
     value: float

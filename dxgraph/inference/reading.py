@@ -108,7 +108,8 @@ def mentions_of(text: str, read: ReadNote, concepts: Sequence[Concept]) -> list[
 def unread_phrases(text: str, read: ReadNote) -> list[str]:
     """The clauses that gave neither a mention nor a measurement."""
     covered = bytearray(len(text))
-    spans = [found[:2] for found in (*read.hits, *read.readings, *(span for span, _, _ in read.unlinked))]
+    spans = [hit[:2] for hit in read.hits] + [(found.start, found.end) for found in read.readings]
+    spans += [(span.start, span.end) for span, _, _ in read.unlinked]
     for start, end in spans:
         covered[start:end] = b"\1" * (end - start)
     body = without_headings(readable(fold(text), read.sections), read.sections)

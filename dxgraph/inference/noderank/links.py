@@ -51,7 +51,7 @@ def _stored(knowledge: Knowledge, settings: Settings) -> Iterator[Link]:
     for relationship_type, grades in (("INDICATES", GRADES), ("CONTRADICTS", CONTRADICTIONS), ("REQUIRES", [REQUIRES])):
         for edge in knowledge.of(relationship_type):
             finding, disease = (edge.end, edge.start) if relationship_type == "REQUIRES" else (edge.start, edge.end)
-            grade = REQUIRES if relationship_type == "REQUIRES" else edge.properties.get("grade")
+            grade = REQUIRES if relationship_type == "REQUIRES" else edge.properties.get("grade", "")
             when = edge.properties.get("when", "present")
             if grade not in grades or when not in TIMES:
                 _skip(knowledge, relationship_type, edge, f"`grade` must be one of {grades}, and `when` one of {TIMES}")

@@ -2,8 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from dxgraph.errors import InputError
+
+# What we add to the paper's formula: terms that vanish at 0, and factors that vanish at 1.
+_ADDED_TERMS = (
+    *("sink", "breadth", "implied", "inherited", "complication"),
+    *("coverage", "prior", "against", "unmet", "relative"),
+)
+_ADDED_FACTORS = (
+    *("contrast", "confirms", "reference", "pattern", "result", "circumstance", "overlap"),
+    *("incidental", "grave", "presenting", "complaint", "unrelated", "nonspecific"),
+)
 
 
 @dataclass(frozen=True)
@@ -84,18 +95,5 @@ class Settings:
 
     def published(self) -> "Settings":
         """Equation 12 of the paper alone: present findings, no sink, no hierarchy, no priors and no denials."""
-        return replace(
-            self,
-            as_published=True,
-            hierarchy=False,
-            names={"stated": 1.0},
-            denials={},
-            **dict.fromkeys(("sink", "breadth", "implied", "inherited", "complication", "prior", "relative"), 0.0),
-            **dict.fromkeys(
-                ("contrast", "confirms", "incidental", "grave", "complaint", "unrelated", "reference"), 1.0
-            ),
-            **dict.fromkeys(("pattern", "result", "circumstance", "overlap", "nonspecific", "presenting"), 1.0),
-            against=0.0,
-            coverage=0.0,
-            unmet=0.0,
-        )
+        neutral: dict[str, Any] = dict.fromkeys(_ADDED_TERMS, 0.0) | dict.fromkeys(_ADDED_FACTORS, 1.0)
+        return replace(self, as_published=True, hierarchy=False, names={"stated": 1.0}, denials={}, **neutral)
