@@ -1,6 +1,7 @@
 """A folder from which dxgraph installs and runs on a machine with no internet."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -96,7 +97,9 @@ def _collect_encoder(name: str, folder: Path) -> None:
 
 def _tool(module: str, *arguments: object, given: str = "") -> str:
     command = [sys.executable, "-X", "utf8", "-m", module, *map(str, arguments)]
-    done = subprocess.run(command, input=given, capture_output=True, encoding="utf-8", errors="replace", check=False)
+    # uv takes the version of macOS from here, and it must be that of the wheels' tag.
+    variables = os.environ | {"MACOSX_DEPLOYMENT_TARGET": "14.0"}
+    done = subprocess.run(command, input=given, env=variables, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
         raise ServerError(f"{module} could not collect the wheels:\n{done.stderr.strip()[-1500:]}")
     return done.stdout
