@@ -1,7 +1,7 @@
 """Real Neo4j with GDS for every test that needs a graph.
 
-The server lives in a temporary home. For quick reruns, set DXGRAPH_TEST_HOME to a scratch folder: its server is reused
-and left running, and its graph is wiped at will.
+Each process has a server in a temporary home. For quick reruns, give `-n 0` and set DXGRAPH_TEST_HOME to a scratch
+folder: the server in its subfolder `master` is reused and left running, and its graph is wiped at will.
 """
 
 import os
@@ -21,21 +21,25 @@ RETURN nodes, edges
 """
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests of the bundled graph run last and together, so that it is loaded once."""
-    items.sort(key=lambda item: "bundled_graph" in getattr(item, "fixturenames", ()))
+    """Tests of the bundled graph run together, in a process and on a server of their own, so that it is loaded once."""
+    items.sort(key=lambda item: "bundled_graph" in item.fixturenames)
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("bundled" if "bundled_graph" in item.fixturenames else "others"))
 
 
 @pytest.fixture(scope="session", autouse=True)
-def home(tmp_path_factory):
+def home(tmp_path_factory, worker_id):
     """DXGRAPH_HOME for the whole run, subprocesses included, so that no test can reach the user's own graph."""
-    folder = Path(os.environ.get("DXGRAPH_TEST_HOME") or tmp_path_factory.mktemp("知识库"))
+    kept = os.environ.get("DXGRAPH_TEST_HOME")
+    folder = Path(kept, worker_id) if kept else tmp_path_factory.mktemp("知识库")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DXGRAPH_HOME", str(folder))
         for variable in ("NEO4J_URI", "NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE"):
             patch.delenv(variable, raising=False)
         yield folder
-    if not os.environ.get("DXGRAPH_TEST_HOME"):
+    if not kept:
         ManagedServer(folder).stop()
 
 

@@ -15,7 +15,7 @@ KINDS = {"central": (), "similar": (), "communities": (), "confusable": (), "pat
 
 def test_central_findings_are_networkx_s_pagerank(small_graph):
     small_graph.write("MATCH (d {name: '甲一型'}) DETACH DELETE d")
-    weights = {"occasional": 1, "common": 3, "hallmark": 7, "exam": 7}
+    weights = dxgraph.Settings().grade_weights
     facts = small_graph.read("MATCH (f)-[r:INDICATES]->(d) RETURN f.name AS f, d.name AS d, r.grade AS grade")
     network = networkx.Graph((row["f"], row["d"], {"weight": weights[row["grade"]]}) for row in facts)
     expected = networkx.pagerank(network, tol=1e-10, max_iter=1000)
@@ -27,9 +27,13 @@ def test_central_findings_are_networkx_s_pagerank(small_graph):
 
 def test_similarity_is_the_weighted_jaccard_index_and_leaves_out_kin(small_graph):
     table = dxgraph.analyze("similar", "老甲", small_graph)
-    assert {row["other"]: row["similarity"] for row in table} == pytest.approx(
-        {"乙": 11 / 25, "丙": 6 / 22, "丁": 1 / 28}, abs=1e-4
-    )
+    low, middle, high = map(dxgraph.Settings().grade_weights.get, ("occasional", "common", "exam"))
+    expected = {
+        "乙": (high + middle + low) / (3 * high + middle + low),
+        "丙": 2 * middle / (3 * high + low),
+        "丁": low / (3 * high + 2 * middle + low),
+    }
+    assert {row["other"]: row["similarity"] for row in table} == pytest.approx(expected, abs=1e-4)
     assert table.rows[0]["shared"] == ["黄疸", "腹痛", "发热"]
     pairs = [frozenset((row["disease"], row["other"])) for row in dxgraph.analyze("similar", graph=small_graph)]
     assert len(pairs) == len(set(pairs))
