@@ -13,6 +13,7 @@ from dxgraph.domain.knowledge import Knowledge
 from dxgraph.domain.network import NETWORK
 from dxgraph.domain.results import Diagnoses, Extraction
 from dxgraph.errors import InputError
+from dxgraph.graph.bulk import collector_paused
 from dxgraph.graph.connection import Graph
 from dxgraph.graph.projections import page_rank
 from dxgraph.graph.reading import read_knowledge
@@ -28,6 +29,7 @@ Models = Sequence[str | os.PathLike[str]]
 Method = Literal["default", "paper"]
 
 
+@collector_paused()
 def diagnoser(
     graph: Graph | None = None, *, method: Method = "default", settings: Settings | None = None, models: Models = ()
 ) -> Diagnoser:
@@ -65,6 +67,7 @@ def diagnose(
         return list(predict(predictor, notes, **options))
 
 
+@collector_paused()
 def extractor(
     graph: Graph | None = None, *, models: Models = (), tagger_only: bool = False, unread: bool = False
 ) -> Extractor | TaggerExtractor:

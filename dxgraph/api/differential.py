@@ -14,6 +14,7 @@ from dxgraph.domain.differentials import Differentials
 from dxgraph.domain.knowledge import Knowledge
 from dxgraph.domain.records import Record
 from dxgraph.files.label_columns import LabelOptions
+from dxgraph.graph.bulk import collector_paused
 from dxgraph.graph.connection import Graph
 from dxgraph.inference.differential.settings import TASK, DifferentialSettings, TopicSettings
 from dxgraph.inference.linking import Linker
@@ -46,6 +47,7 @@ class DifferentialEvaluation(NamedTuple):
     offers: "Offers"
 
 
+@collector_paused()
 def differential_ranker(
     graph: Graph | None = None,
     *,

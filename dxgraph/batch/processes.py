@@ -17,6 +17,7 @@ from typing import Any
 
 from dxgraph.batch.chunks import AnyPredictor, Item, Task
 from dxgraph.errors import BatchError
+from dxgraph.graph.bulk import collect_rarely
 
 # These keep native threads, which a forked child would wait for in vain.
 _UNSAFE_TO_FORK = ("torch", "onnxruntime", "lightgbm", "xgboost", "sklearn", "numba")
@@ -100,6 +101,7 @@ def _serve(pipe: Any, task: Task, predictor: AnyPredictor | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
+        collect_rarely()
         held = pipe.recv() if predictor is None else predictor
         gc.freeze()  # or the collector would keep walking the knowledge, and copy a forked parent's pages
         while True:

@@ -1,6 +1,5 @@
 """The command line: arguments and exit status only. Commands import what they need when they run."""
 
-import gc
 import io
 import sys
 import warnings
@@ -23,6 +22,7 @@ from dxgraph.cli import (
     syndrome,
 )
 from dxgraph.errors import DxGraphError
+from dxgraph.graph.bulk import collect_rarely
 from dxgraph.graph.driver import hide_data_frames
 
 
@@ -86,8 +86,7 @@ app.add_typer(evaluate, name="evaluate")
 
 def main() -> None:
     hide_data_frames()
-    # Knowledge and results are many small objects without cycles; by default the collector walks them again and again.
-    gc.set_threshold(100_000)
+    collect_rarely()
     warnings.showwarning = _show_warning
     for stream in (sys.stdout, sys.stderr):
         # Redirected on Windows, a stream takes the ANSI code page, which may have no Chinese.
