@@ -93,7 +93,9 @@ def _untold_rivals(
     knowledge: Knowledge, hierarchy: Hierarchy, profiles: dict[int, dict[int, int]]
 ) -> Iterator[Problem]:
     concepts = knowledge.concepts
-    places = {concept.key: place for place, concept in enumerate(concepts) if concept.label in NAMED_LABELS}
+    named = [(place, concept) for place, concept in enumerate(concepts) if concept.label in NAMED_LABELS]
+    # A crawl may have a symptom of the same name as a curated disease.
+    places = {concept.key: place for place, concept in sorted(named, key=lambda item: item[1].tier == "curated")}
     against = {
         (edge.start, edge.end) for edge in knowledge.of("CONTRADICTS") if edge.properties.get("when") != "absent"
     }

@@ -2,9 +2,11 @@
 
 import json
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
+from dxgraph.domain.facts import Node, Source
 from dxgraph.domain.network import MANIFESTATION_KINDS, NETWORK, RESULT_KINDS
 from dxgraph.errors import InputError, InputWarning
 from dxgraph.etl.assemble import knowledge_of
@@ -69,6 +71,15 @@ def test_a_mistyped_column_is_reported(read):
 )
 def test_check_finds_each_kind_of_fault(read, table, kinds):
     assert {problem.kind for problem in check_network(read(**table))} == kinds
+
+
+def test_a_crawled_namesake_is_no_fault(read, tmp_path):
+    evidence = SOUND["evidence"] + "甲病,common,乙病\n"
+    read(evidence=evidence, rivals="disease,rival,told_by\n甲病,乙病,腹痛|乙病\n", more="finding\n腹痛\n")
+    crawl = Source("crawl", "reference", [Node("Finding", "乙病")], [])
+    mine = knowledge_of([read_source([tmp_path], "mine")], NETWORK)
+    both = replace(mine, concepts=[*mine.concepts, *knowledge_of([crawl], NETWORK).concepts])
+    assert check_network(both) == check_network(mine)
 
 
 def test_the_bundled_network_passes_check(bundled_knowledge):
