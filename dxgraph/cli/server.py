@@ -1,9 +1,12 @@
 """The commands that run the managed server."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from dxgraph.errors import InputError
 
 if TYPE_CHECKING:
     from dxgraph.graph.connection import Graph
@@ -13,9 +16,18 @@ if TYPE_CHECKING:
 
 def up() -> None:
     """Start the database and load any bundled knowledge that is new to it."""
+    from dxgraph import settings
     from dxgraph.api.session import connect
+    from dxgraph.server.managed import ManagedServer
 
+    starting = settings.own_server() is None and not ManagedServer().is_ready()
     with connect() as graph:
+        if starting:
+            from dxgraph.api.diagnosis import diagnoser
+
+            # A new server takes seconds to plan its first queries. The first note should not wait for that.
+            with suppress(InputError):
+                diagnoser(graph)
         _describe(graph)
 
 
