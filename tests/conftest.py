@@ -12,6 +12,10 @@ import pytest
 from dxgraph.graph.connection import Graph
 from dxgraph.server.managed import ManagedServer
 
+# Two test processes and their servers fill the cores, and numeric libraries' threads would spin while they wait.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 # Everything stored, with the edges summed up so that it is quick to fetch.
 CONTENT = """
 CALL () { MATCH (n) WHERE NOT n:DxGraph RETURN collect([id(n), labels(n), n {.*, rows: null}]) AS nodes }

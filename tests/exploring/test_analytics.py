@@ -1,4 +1,4 @@
-"""`analyze`, against hand-worked answers and NetworkX."""
+"""`analyze`, against worked answers and NetworkX."""
 
 import math
 import random
