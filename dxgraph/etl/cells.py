@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Collection, Iterator
 
-from dxgraph.domain.characters import key_of
+from dxgraph.domain.characters import fold, key_of
 from dxgraph.domain.facts import Fact, Node, Ref
 from dxgraph.errors import InputError
 from dxgraph.files.rows import Row
@@ -33,7 +33,7 @@ def numbers(row: Row, column: str, lengths: Collection[int] = (1,)) -> list[floa
     """The cell's non-negative numbers, of which there must be none or one of `lengths`."""
     cell = row.cells.get(column, "")
     try:
-        values = [float(item) for item in _SEPARATOR.split(cell)] if cell else []
+        values = [float(fold(item)) for item in _SEPARATOR.split(cell)] if cell else []
     except ValueError:
         values = [math.nan]
     if values and (len(values) not in lengths or not all(0 <= value < math.inf for value in values)):

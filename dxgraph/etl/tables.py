@@ -31,6 +31,7 @@ ADAPTERS: list[tuple[tuple[str, ...], Adapter]] = [
 ]
 HEADERS = {column for columns, _ in ADAPTERS for column in columns}
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+_FOOTERS = ("合计", "总计", "小计", "total", "```")
 _LISTS_THAT_ADD_UP = ("slots", "told_by")
 
 
@@ -69,6 +70,8 @@ def _read_table(table: Path, problems: list[str]) -> Iterator[Node | Fact]:
         row = row._replace(cells=_Cells(row, asked))
         filled.update(name for name, cell in row.cells.items() if cell)
         adapter = adapter or _adapter_for(row)
+        if (first := next(iter(row.cells.values()), "")).lower() in _FOOTERS:
+            problems.append(f"{row.origin}: {first} is no name. Remove this row.")
         try:
             yield from list(adapter(row))
         except InputError as error:

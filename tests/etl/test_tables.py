@@ -44,12 +44,17 @@ def test_a_table_as_a_spreadsheet_saves_it_reads_the_same(read):
         ({"evidence": "disease,grade,findings\n甲病,common,腹痛\n甲病,exam,腹痛\n"}, r"row 3: `grade` .* row 2"),
         ({"diseases": "disease,icd10\n甲病,胃炎\n"}, r"diseases.csv, row 2: `icd10`"),
         ({"diseases": "disease,prevalence\n甲病,1|2\n"}, r"row 2: `prevalence`"),
+        ({"diseases": SOUND["diseases"] + "合计,\n"}, r"row 4: 合计 is no name"),
         ({"diseases": "name,code\n甲病,K29\n"}, r"no knowledge table"),
     ],
 )
 def test_a_bad_row_is_named(read, table, message):
     with pytest.raises(InputError, match=message):
         read(**table)
+
+
+def test_full_width_numbers_read_the_same(read):
+    assert len({read(more=f"disease,prevalence\n甲病,{rate}\n").hash for rate in ("12.5", "１２．５")}) == 1
 
 
 def test_a_mistyped_column_is_reported(read):
