@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dxgraph.domain.classification import Classification, ScoredNode, TreeDiagnoses
 from dxgraph.files.output import Cell
 from dxgraph.reports.tables import listed, result_cells
-from dxgraph.reports.terminal import result_lines
+from dxgraph.reports.terminal import alert_lines, result_lines
 
 _RANKS_WITH_COLUMNS = _TREES_SHOWN = 3
 
@@ -29,12 +29,7 @@ def _label_lines(result: Classification) -> Iterator[str]:
 
 @result_lines.register
 def _tree_lines(result: TreeDiagnoses) -> Iterator[str]:
-    if result.urgent:
-        yield "Urgent, do not miss: " + "、".join(disease.name for disease in result.urgent)
-    if result.alarms:
-        yield "Alarm findings: " + "、".join(alarm.finding for alarm in result.alarms)
-    if result.notice:
-        yield result.notice
+    yield from alert_lines(result)
     for rank, (found, tree) in enumerate(zip(result.diagnoses, result.trees, strict=True), 1):
         mark = "  selected" * found.selected
         yield f"{rank:>2}. {found.name}  {found.icd10 or ''}  score {found.score:g}, threshold {tree.threshold:g}{mark}"

@@ -40,12 +40,7 @@ def _extraction_lines(result: Extraction) -> Iterator[str]:
 
 @result_lines.register
 def _diagnoses_lines(result: Diagnoses) -> Iterator[str]:
-    if result.urgent:
-        yield "Urgent, do not miss: " + "、".join(disease.name for disease in result.urgent)
-    if result.alarms:
-        yield "Alarm findings: " + "、".join(alarm.finding for alarm in result.alarms)
-    if result.notice:
-        yield result.notice
+    yield from alert_lines(result)
     for rank, diagnosis in enumerate(result.diagnoses, 1):
         yield from _diagnosis_lines(rank, diagnosis)
     for opinion in result.opinions:
@@ -54,6 +49,16 @@ def _diagnoses_lines(result: Diagnoses) -> Iterator[str]:
         where = f" ({'、'.join(question.examinations)})" if question.examinations else ""
         yield f"Check next: {question.finding}{where} would favour {question.favours}"
     yield from (f"Warning: {warning}" for warning in result.warnings)
+
+
+def alert_lines(result: Diagnoses) -> Iterator[str]:
+    """What goes above a ranking, whichever method made it."""
+    if result.urgent:
+        yield "Urgent, do not miss: " + "、".join(disease.name for disease in result.urgent)
+    if result.alarms:
+        yield "Alarm findings: " + "、".join(alarm.finding for alarm in result.alarms)
+    if result.notice:
+        yield result.notice
 
 
 def _diagnosis_lines(rank: int, diagnosis: Diagnosis) -> Iterator[str]:
