@@ -175,6 +175,12 @@ def test_a_result_that_a_report_hedges_still_counts(diagnose):
     assert scores(diagnose("考虑右下腹痛")) == {}
 
 
+def test_chance_findings_can_be_switched_off(build):
+    note = [Note("1", "CT示溃疡病")]
+    usual, without = (scores(build(settings=s).predict(note)[0]) for s in (DEFAULTS, Settings(incidental=0)))
+    assert "溃疡病" in usual.keys() - without.keys()
+
+
 def test_evidence_has_spans_and_shares_that_add_up(diagnose):
     text = "右下腹痛，无发热，阑尾增粗"
     first = diagnose(text).diagnoses[0]

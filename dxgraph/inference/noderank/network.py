@@ -151,7 +151,7 @@ class Network:
         if link.when not in self.settings.names:
             return self.settings.complaint
         presenting = self.settings.presenting if link.when == "named" else self.settings.complaint
-        return presenting / self._chance(link.finding, link.when)
+        return presenting / (self._chance(link.finding, link.when) or 1.0)
 
 
 def _source_weights(knowledge: Knowledge, links: list[Link], totals: np.ndarray, settings: Settings) -> np.ndarray:
