@@ -91,10 +91,9 @@ def bundled_knowledge():
     """The bundled diagnostic network, straight from its tables, for code that knows no Neo4j."""
     from dxgraph.domain.network import NETWORK
     from dxgraph.etl.assemble import knowledge_of
-    from dxgraph.etl.bundled import KNOWLEDGE
-    from dxgraph.etl.tables import read_source
+    from dxgraph.etl.bundled import bundled_folders, bundled_sources
 
-    return knowledge_of([read_source([KNOWLEDGE / part], f"bundled-{part}") for part in ("labs", "gastro")], NETWORK)
+    return knowledge_of(list(bundled_sources(bundled_folders())), NETWORK)
 
 
 @pytest.fixture(scope="session")

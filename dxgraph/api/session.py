@@ -36,10 +36,10 @@ def using(graph: Graph | None, upgrade: bool = True) -> AbstractContextManager[G
 
 
 def _upgrade(graph: Graph) -> None:
-    for name, folder in outdated_folders(graph).items():
+    for name, folders in outdated_folders(graph).items():
         print(f"Loading {name}...", file=sys.stderr)
         try:
-            (report,) = load_bundled(graph, folders={name: folder})
+            (report,) = load_bundled(graph, folders={name: folders})
         except InputError as error:
             # As when the user has unloaded a source that this one builds on. The other commands must keep working.
             cause = str(error).partition("\n")[0]

@@ -9,7 +9,7 @@ import dxgraph
 from dxgraph.domain.facts import Fact, Node, Ref, Source
 from dxgraph.domain.network import NETWORK
 from dxgraph.etl.assemble import knowledge_of
-from dxgraph.etl.bundled import KNOWLEDGE
+from dxgraph.etl.bundled import KNOWLEDGE, bundled_folders, bundled_sources
 from dxgraph.etl.crawls import UNRATED
 from dxgraph.etl.tables import read_source
 from dxgraph.graph.connection import Graph
@@ -40,7 +40,7 @@ def diagnoser_of(server):
 
 
 def test_curated_matches_scores_and_selections_never_change(diagnoser_of):
-    bundled = [read_source([KNOWLEDGE / part], f"bundled-{part}") for part in ("labs", "gastro")]
+    bundled = list(bundled_sources(bundled_folders()))
     lines = (KNOWLEDGE / "casebook" / "upper.jsonl").read_text("utf-8").splitlines()[:40]
     notes = [dxgraph.Note(id=str(n), text=json.loads(line)["text"]) for n, line in enumerate(lines)]
     # The worst crawl for these notes: its findings are their own words, cut anywhere, and it has pages on ours too.

@@ -24,7 +24,7 @@ def tcm():
 
 @pytest.fixture
 def tcm_graph(empty_graph):
-    load_bundled(empty_graph, folders={"bundled-tcm": KNOWLEDGE / "tcm"})
+    load_bundled(empty_graph, folders={"bundled-tcm": [KNOWLEDGE / "tcm"]})
     return empty_graph
 
 

@@ -144,7 +144,7 @@ T12椎体骨折，L4/5椎间盘突出，pT3N0M0，CA153 20U/ml，P53 | nothing
 @pytest.fixture(scope="module")
 def bundled():
     folder = Path(str(files("dxgraph") / "knowledge"))
-    return read_source([folder / "labs", folder / "gastro" / "measured"], "bundled")
+    return read_source([folder / "labs", folder / "shared" / "measured_findings.csv"], "bundled")
 
 
 @pytest.fixture(scope="module")
