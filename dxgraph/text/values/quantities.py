@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from dxgraph.text.durations import Quantity
 from dxgraph.text.numerals import COUNT, PERIOD, count_of, days_of, period_before
+from dxgraph.text.values.durations import Quantity
 
 PHRASED_KEYS = frozenset({"年龄", "病程", "发病月份", "术后天数", "每日排便次数", "体重下降量", "肝肋下", "脾肋下"})
 """The indicators that are read by phrase and not by name."""

@@ -2,32 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from dxgraph.domain.characters import key_of
 from dxgraph.labs.indicators import Indicator
 from dxgraph.labs.measures import FindingRules
 from dxgraph.labs.ranges import Range
 from dxgraph.labs.units import parse_unit
-from dxgraph.text.results import NOT_A_RESULT, Verdict, exponent_of
+from dxgraph.text.values.results import NOT_A_RESULT, Verdict, exponent_of
+from dxgraph.text.values.value import Value
 
 _FLAGS = {"↑": 1, "阳性": 1, "+": 1, "↓": -1, "阴性": 0, "-": 0}
 _BELOW = frozenset({"<", "<=", "≤", "小于", "低于"})
-
-
-class Reading(NamedTuple):
-    """A measurement in a note. `indicator`, `present` and `absent` are places in `Knowledge.concepts`.
-
-    `value` is in the indicator's unit, and None for a result in words. With a `problem` there are no findings.
-    """
-
-    start: int
-    end: int
-    indicator: int
-    value: float | None
-    present: tuple[int, ...] = ()
-    absent: tuple[int, ...] = ()
-    problem: str = ""
 
 
 class Judge:
@@ -47,29 +32,29 @@ class Judge:
         members = [judges[key].rules.absent(0) for key in self.indicator.includes if key in judges]
         self.denied_when_normal = tuple(dict.fromkeys(sum(members, self.denied_when_normal)))
 
-    def graded(self, start: int, end: int, value: float | None, grade: int | None) -> Reading:
+    def graded(self, start: int, end: int, value: float | None, grade: int | None) -> Value:
         if grade == 0:
-            return Reading(start, end, self.place, value, (), self.denied_when_normal)
-        return Reading(start, end, self.place, value, self.rules.present(grade, value), self.rules.absent(grade))
+            return Value(start, end, self.place, value, (), self.denied_when_normal)
+        return Value(start, end, self.place, value, self.rules.present(grade, value), self.rules.absent(grade))
 
-    def of_value(self, start: int, end: int, value: float, sex: str | None, age: float | None) -> Reading:
+    def of_value(self, start: int, end: int, value: float, sex: str | None, age: float | None) -> Value:
         """A value in the indicator's own unit."""
         indicator = self.indicator
         if not indicator.minimum <= value <= indicator.maximum:
             limits = f"{indicator.minimum:g} to {indicator.maximum:g} {indicator.unit}".rstrip()
-            return Reading(start, end, self.place, value, problem=f"{indicator.name} {value:g} is outside {limits}")
+            return Value(start, end, self.place, value, problem=f"{indicator.name} {value:g} is outside {limits}")
         return self.graded(start, end, value, indicator.grade(value, sex, age))
 
-    def of_verdict(self, start: int, end: int, verdict: Verdict, sex: str | None, age: float | None) -> Reading:
+    def of_verdict(self, start: int, end: int, verdict: Verdict, sex: str | None, age: float | None) -> Value:
         if verdict.denies:
-            return Reading(start, end, self.place, None, (), self.rules.mildest[verdict.denies])
+            return Value(start, end, self.place, None, (), self.rules.mildest[verdict.denies])
         if verdict.times and verdict.times > 1 and (normal := self.indicator.range_for(sex, age)):
             return self.of_value(start, end, verdict.times * normal.high, sex, age)
         if verdict.pluses is not None and self.base == "+":
             return self.of_value(start, end, verdict.pluses, sex, age)
         return self.graded(start, end, None, None if verdict.pluses == 0.5 else verdict.grade)
 
-    def of_number(self, start: int, match: re.Match[str], sex: str | None, age: float | None) -> list[Reading]:
+    def of_number(self, start: int, match: re.Match[str], sex: str | None, age: float | None) -> list[Value]:
         """No reading if the number is not a result of this indicator: a dose, a date, a count of days."""
         indicator, end = self.indicator, match.end()
         first, last, second, bound, flag, stated_high = match.group(
@@ -97,7 +82,7 @@ class Judge:
         elif bound and grade and (grade > 0) == (bound in _BELOW):
             # <500 is a test's detection limit, and no sign of a high result.
             return [
-                self.graded(start, end, value, 0) if indicator.qualitative else Reading(start, end, self.place, value)
+                self.graded(start, end, value, 0) if indicator.qualitative else Value(start, end, self.place, value)
             ]
         readings = [self.graded(start, end, value, grade)]
         if second and self.then:
@@ -136,7 +121,7 @@ class Judge:
             return indicator.factor("kpa")
         return 1.0
 
-    def _unconverted(self, start: int, match: re.Match[str], sex: str | None, age: float | None) -> list[Reading]:
+    def _unconverted(self, start: int, match: re.Match[str], sex: str | None, age: float | None) -> list[Value]:
         unit = match["unit"] or ""
         if self.otherwise and (readings := self.otherwise.of_number(start, match, sex, age) if unit else []):
             return readings
@@ -145,7 +130,7 @@ class Judge:
         # A wrong unit of the same kind is a slip worth reporting; 白蛋白10g is a dose.
         if parse_unit(unit).base.endswith("/l") and self.base.endswith("/l") and not match["second"]:
             problem = f"{self.indicator.name} is not measured in {unit}"
-            return [Reading(start, match.end(), self.place, None, problem=problem)]
+            return [Value(start, match.end(), self.place, None, problem=problem)]
         return []
 
 
