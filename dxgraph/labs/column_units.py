@@ -8,6 +8,7 @@ import numpy as np
 from dxgraph.labs.headers import Heading
 from dxgraph.labs.indicators import Indicator
 from dxgraph.labs.panel import Analyte
+from dxgraph.labs.units import parse_unit
 
 # These are all values of `Analyte.surprise`: squared standard deviations.
 _ORDINARY, _IMPLAUSIBLE, _ABSURD = 4, 16, 36
@@ -16,7 +17,8 @@ _OVERRULING = 12  # what it takes to doubt a unit that is stated
 _CHINESE_HEAD_START = 2
 _ROWS_OF_A_POPULATION, _BLOCK_ROWS = 20, 50
 _MIXED_SHARE, _MIXED_ROWS = 0.05, 3
-_UREA_PER_NITROGEN = 60.06 / 28.014
+# mmol/L of urea for 1 g/L, of the whole molecule and of its nitrogen.
+_UREA_BY_MASS, _UREA_BY_NITROGEN = 16.65, 35.7
 
 
 class Conversion(NamedTuple):
@@ -37,11 +39,11 @@ class ColumnUnits:
     def conversion(self, unit: str) -> Conversion | None:
         if unit == "mmol/mol" and self.indicator.unit == "%":
             return Conversion(0.09148, 2.152)  # HbA1c, from IFCC to NGSP
-        if (factor := self.indicator.factor(unit)) is None:
-            return None
-        # The table's factor is for urea nitrogen. A column named urea weighs the whole molecule.
-        whole = self.analyte.english == "urea" and "g/" in unit and not self._nitrogen
-        return Conversion(factor / _UREA_PER_NITROGEN if whole else factor)
+        # Urea and its nitrogen feed one input, so the header decides the factor and not the indicator.
+        if self.analyte.english == "urea" and (written := parse_unit(unit)).base == "g/l":
+            return Conversion(written.scale * (_UREA_BY_NITROGEN if self._nitrogen else _UREA_BY_MASS))
+        factor = self.indicator.factor(unit)
+        return None if factor is None else Conversion(factor)
 
     def infer(self, numbers: Sequence[float]) -> str:
         """The one unit under which these positive numbers are plausible."""

@@ -59,7 +59,7 @@ _HEADER_NAMES = {
     "AST": "天门冬氨酸氨基转氨酶 门冬氨酸转氨酶 天门冬氨酸转移酶",
     "总胆红素": "totalbili",
     "肌酐": "肌酸酐 creas creae",
-    "尿素": "ur un urean",
+    "尿素": "ur un urean bun 尿素氮 ureanitrogen",
     "总胆固醇": "tch tchol",
     "甘油三酯": "trigs 三酸甘油酯",
     "低密度脂蛋白": "ldlch ldlchol directldl cholesterolldl 低密度脂蛋白c",
