@@ -18,7 +18,7 @@ _CHINESE_HEAD_START = 2
 _ROWS_OF_A_POPULATION, _BLOCK_ROWS = 20, 50
 _MIXED_SHARE, _MIXED_ROWS = 0.05, 3
 # mmol/L of urea for 1 g/L, of the whole molecule and of its nitrogen.
-_UREA_BY_MASS, _UREA_BY_NITROGEN = 16.65, 35.7
+_UREA_BY_MASS, _UREA_BY_NITROGEN = 1000 / 60.06, 1000 / 28.014
 
 
 class Conversion(NamedTuple):

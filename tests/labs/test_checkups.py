@@ -128,7 +128,7 @@ def test_any_cell_is_a_possible_value_or_is_reported(cell):
 def test_each_unit_is_told_from_the_values_and_never_passes_for_another(analyte):
     # 斤 and pounds are too alike, and HbA1c's conversion is no factor.
     units = [unit for unit in analyte.units if unit not in ("斤", "lb", "mmol/mol")]
-    name = "BUN" if analyte.english == "urea" else analyte.indicator
+    name = analyte.indicator
     for unit in units:
         cells = around(analyte.typical / INDICATORS[analyte.indicator].factor(unit), spread=analyte.spread / 2)
         assert table_of(name, cells).columns[0].unit == unit
@@ -165,6 +165,12 @@ def test_the_user_can_settle_a_column_and_its_unit():
 
 def test_urea_and_its_nitrogen_weigh_differently():
     assert values_of(table_of("BUN (mg/dL)", [14])) == values_of(table_of("Urea (mg/dL)", [30])) == [{"尿素": 5.0}]
+
+
+@pytest.mark.parametrize("header", ["BUN", "尿素氮", "血尿素氮(BUN)"])
+def test_urea_nitrogen_without_a_unit_feeds_the_urea_input(header):
+    table = table_of(header, [14] * 30)
+    assert (table.columns[0].unit, values_of(table)[0]) == ("mg/dL", {"尿素": 5.0})
 
 
 def test_cells_may_each_have_their_unit():
