@@ -21,7 +21,7 @@ from recombined import write_notes
 import dxgraph
 from dxgraph.api.diagnosis import network_knowledge
 from dxgraph.text.cues import word_lists
-from dxgraph.text.vocabulary import NAMED_LABELS, wordings
+from dxgraph.text.lexicon import NAMED_LABELS, wordings
 
 NOTES, PEER_NOTES = 20_000, 3_000
 

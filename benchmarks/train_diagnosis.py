@@ -23,12 +23,12 @@ from dxgraph.domain.records import Record
 from dxgraph.errors import InputWarning
 from dxgraph.evaluation.diagnosis import Method, Tested, fixed, trained
 from dxgraph.graph.projections import page_rank
+from dxgraph.inference.extraction import BatchReader
 from dxgraph.inference.noderank.learning.classes import Marking
 from dxgraph.inference.noderank.learning.fitting import FitSettings, fit
 from dxgraph.inference.noderank.learning.study import Study
 from dxgraph.inference.noderank.network import Network
 from dxgraph.inference.noderank.predictor import Diagnoser
-from dxgraph.inference.reading import NoteReading
 from dxgraph.metrics.bootstrap import bootstrap
 from dxgraph.metrics.folds import Fold, patient_folds
 from dxgraph.metrics.multilabel import first_rank
@@ -97,14 +97,14 @@ def main() -> None:
     files = [arguments.data / "diagnosis" / f"{name}-digestive.jsonl" for name in ("vignettes", "records")]
     with dxgraph.connect() as graph:
         bundled = network_knowledge(graph)
-        reading = NoteReading(Reader(bundled))
-        records = dxgraph.labelled_records(files, reader=reading.reader)
+        batch_reader = BatchReader(Reader(bundled))
+        records = dxgraph.labelled_records(files, reader=batch_reader.reader)
         print(f"{len(records)} records, knowledge {bundled.hash}, 5 folds, 95% intervals\n")
         print("| grades | part | top-1 before | change with learned weights | change with `train diagnosis` |")
         print("| --- " * 5 + "|")
         for name, knowledge in networks(bundled):
             network = Network(knowledge, dxgraph.Settings(), partial(page_rank, graph))
-            print_changes(name, Study(Diagnoser(reading, network), records, Marking()), arguments.seed)
+            print_changes(name, Study(Diagnoser(batch_reader, network), records, Marking()), arguments.seed)
     if arguments.compare:
         print_comparison(dxgraph.labelled_records(files))
 

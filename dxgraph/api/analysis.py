@@ -16,8 +16,8 @@ from dxgraph.domain.tcm import TCM
 from dxgraph.errors import InputError
 from dxgraph.graph import saved
 from dxgraph.graph.connection import Graph
+from dxgraph.graph.knowledge import read_knowledge
 from dxgraph.graph.names import find_concept
-from dxgraph.graph.reading import read_knowledge
 from dxgraph.inference.noderank.links import links_of
 from dxgraph.inference.noderank.settings import Settings
 

@@ -125,7 +125,7 @@ def evaluate_classifier(
     settings = settings or ClassifierSettings()
     records = labelled_records(data, labelling)
     ranking = diagnoser(graph)
-    reader, expert = ranking.reading.reader, expert_system(ranking, trees)
+    reader, expert = ranking.reader, expert_system(ranking, trees)
     terms = known_terms(reader.knowledge, map(Path, word_lists))
     methods = comparison.combinations(settings, sweeps)
     choices = comparison.cross_validate(linked_where_possible(records, reader, labelling), terms, methods, folds)

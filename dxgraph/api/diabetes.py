@@ -17,7 +17,7 @@ from dxgraph.errors import InputError, InputWarning
 from dxgraph.evaluation.diabetes import Outcome, compare, judge
 from dxgraph.evaluation.diabetes_methods import COMPARISONS, methods, needs_network
 from dxgraph.graph.connection import Graph
-from dxgraph.graph.reading import read_knowledge
+from dxgraph.graph.knowledge import read_knowledge
 from dxgraph.inference.diabetes.calibration import USUAL_SENSITIVITY
 from dxgraph.inference.diabetes.cohort import Cohort, Label, cohort_of
 from dxgraph.inference.diabetes.ranges import LABS, checkup_part, indicators_by_name

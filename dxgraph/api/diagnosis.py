@@ -15,14 +15,14 @@ from dxgraph.domain.results import Diagnoses, Extraction
 from dxgraph.errors import InputError
 from dxgraph.graph.bulk import collector_paused
 from dxgraph.graph.connection import Graph
+from dxgraph.graph.knowledge import read_knowledge
 from dxgraph.graph.projections import page_rank
-from dxgraph.graph.reading import read_knowledge
+from dxgraph.inference.extraction import BatchReader, Extractor, Tagger, TaggerExtractor
 from dxgraph.inference.models import Model, models_by_task
 from dxgraph.inference.noderank.learning.saved import with_model
 from dxgraph.inference.noderank.network import Network
 from dxgraph.inference.noderank.predictor import Diagnoser
 from dxgraph.inference.noderank.settings import Settings
-from dxgraph.inference.reading import Extractor, NoteReading, Tagger, TaggerExtractor
 from dxgraph.text.reader import Reader
 
 Models = Sequence[str | os.PathLike[str]]
@@ -43,7 +43,7 @@ def diagnoser(
         network = Network(
             knowledge, settings.published() if method == "paper" else settings, partial(page_rank, connected)
         )
-    plain = Diagnoser(NoteReading(Reader(knowledge), tagger_among(trained)), network)
+    plain = Diagnoser(BatchReader(Reader(knowledge), tagger_among(trained)), network)
     return with_model(plain, trained["diagnosis"]) if "diagnosis" in trained else plain
 
 
@@ -78,7 +78,7 @@ def extractor(
             raise InputError("A tagger's spans alone need its model: name the folder that `train extractor` wrote.")
         return TaggerExtractor(tagger)
     with using(graph) as connected:
-        return Extractor(NoteReading(Reader(network_knowledge(connected)), tagger), unread)
+        return Extractor(BatchReader(Reader(network_knowledge(connected)), tagger), unread)
 
 
 def extract(

@@ -15,16 +15,16 @@ from dxgraph.domain.network import NETWORK
 from dxgraph.errors import InputError, InputWarning
 from dxgraph.files.label_columns import LabelOptions
 from dxgraph.graph.connection import Graph
+from dxgraph.graph.knowledge import read_knowledge
 from dxgraph.graph.projections import page_rank
-from dxgraph.graph.reading import read_knowledge
 from dxgraph.graph.sources import list_sources
+from dxgraph.inference.extraction import BatchReader
 from dxgraph.inference.models import models_by_task
 from dxgraph.inference.noderank.learning.classes import Level, Marking, Unlinked
 from dxgraph.inference.noderank.learning.saved import TASK, with_model
 from dxgraph.inference.noderank.network import Network
 from dxgraph.inference.noderank.predictor import Diagnoser
 from dxgraph.inference.noderank.settings import Settings
-from dxgraph.inference.reading import NoteReading
 from dxgraph.metrics.folds import patient_folds
 from dxgraph.text.reader import Reader
 
@@ -81,12 +81,12 @@ def evaluate_diagnosis(
 
     with using(graph) as connected:
         knowledge = _knowledge_from(connected, sources) if sources else network_knowledge(connected)
-        reading = NoteReading(Reader(knowledge), tagger_among(saved))
+        batch_reader = BatchReader(Reader(knowledge), tagger_among(saved))
 
         def diagnoser(settings: Settings) -> Diagnoser:
-            return Diagnoser(reading, Network(knowledge, settings, partial(page_rank, connected)))
+            return Diagnoser(batch_reader, Network(knowledge, settings, partial(page_rank, connected)))
 
-        study = Study(diagnoser(Settings()), link_records(records, reading.reader, labelling), marking)
+        study = Study(diagnoser(Settings()), link_records(records, batch_reader.reader, labelling), marking)
         chosen = {"model": fixed(study, with_model(study.diagnoser, saved[TASK]))} if TASK in saved else {}
         chosen |= {name: _method(name, study, diagnoser, seed) for name in names}
         base, settings = ("paper", Settings().published()) if names[0] == "paper" else ("default", Settings())

@@ -55,7 +55,7 @@ def train_diagnosis(
     marking, settings = Marking(level), FitSettings()
     records = labelled_records(data, labelling)
     base = diagnoser(graph, models=models)
-    study = Study(base, link_records(records, base.reading.reader, labelling), marking)
+    study = Study(base, link_records(records, base.reader, labelling), marking)
     weights, validation = learn(study, np.arange(len(study.records)), settings, folds, seed)
     proposals = proposals_of(study)
     model = save_model(

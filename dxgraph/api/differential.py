@@ -136,7 +136,7 @@ def evaluate_differential(
     records = labelled_records(data, labelling)
     extra = [] if also_train_on is None else labelled_records(also_train_on, labelling)
     ranking = diagnoser(graph)
-    reader = ranking.reading.reader
+    reader = ranking.reader
     offers = cross_validate(
         linked_where_possible(records, reader, labelling),
         ranking,

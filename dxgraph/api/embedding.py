@@ -16,7 +16,7 @@ from dxgraph.embeddings.vectors import Embedding
 from dxgraph.errors import InputError
 from dxgraph.files.output import write_table
 from dxgraph.graph.connection import Graph
-from dxgraph.graph.reading import read_knowledge
+from dxgraph.graph.knowledge import read_knowledge
 from dxgraph.inference.models import Folder, check_destination, open_model, saving
 from dxgraph.inference.neural import default_device, require_neural
 

@@ -17,7 +17,7 @@ def expert_system(
 ) -> ExpertSystem:
     """A predictor that scores diagnosis trees on what `diagnoser` reads. `threshold` replaces every tree's own."""
     path = Path(trees or BUNDLED_TREES)
-    found, lacking = read_trees(path, diagnoser.reading.reader.knowledge)
+    found, lacking = read_trees(path, diagnoser.reader.knowledge)
     if trees:
         refuse(lacking)
     elif lacking:

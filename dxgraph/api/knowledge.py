@@ -18,7 +18,7 @@ from dxgraph.etl.load_report import LoadReport, Notice
 from dxgraph.etl.restoring import restore
 from dxgraph.etl.review import check_review, write_review
 from dxgraph.graph.connection import Graph
-from dxgraph.graph.reading import read_knowledge
+from dxgraph.graph.knowledge import read_knowledge
 
 PathLike = str | os.PathLike[str]
 

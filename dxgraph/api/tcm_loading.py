@@ -19,7 +19,7 @@ from dxgraph.files.columns import Columns
 from dxgraph.files.tcm_records import read_tcm_records
 from dxgraph.files.triples import read_triples
 from dxgraph.graph.connection import Graph
-from dxgraph.graph.reading import read_knowledge
+from dxgraph.graph.knowledge import read_knowledge
 from dxgraph.inference.privacy import anonymous_text
 
 

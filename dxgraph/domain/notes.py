@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 Status = Literal["present", "absent", "possible", "history", "family"]
+_SIDES: dict[str | None, str] = {"left": "左", "right": "右", "both": "双侧"}
 
 
 class Note(Struct, frozen=True):
@@ -23,7 +24,11 @@ class Note(Struct, frozen=True):
 
 
 class Mention(Struct, frozen=True):
-    """A concept at a span of code points. `status` follows from the qualifiers, and `cue` is the word behind them."""
+    """A concept at a span of code points. `status` follows from the qualifiers, and `cue` is the word behind them.
+
+    `spans` has this span and any words of another clause that it needs. A `Sign` or an `Examination` has no concept:
+    it is a sign at a site that no finding covers, or an examination that found nothing.
+    """
 
     start: int
     end: int
@@ -36,6 +41,22 @@ class Mention(Struct, frozen=True):
     doubted: bool = False
     past: bool = False
     family: bool = False
+    subject: str = "patient"
+    section: str | None = None
+    examination: str | None = None
+    side: str | None = None
+    site: str | None = None
+    sign: str | None = None
+    spans: tuple[tuple[int, int], ...] = ()
+
+    @property
+    def name(self) -> str:
+        """What to show: the concept, or else 左股骨颈骨折, or 心电图异常 for a normal examination, which is absent."""
+        if self.label == "Sign" and self.sign:
+            return f"{_SIDES.get(self.side, '')}{self.site or ''}{self.sign}"
+        if self.label == "Examination" and self.examination:
+            return f"{self.examination}{f'({self.site})' if self.site else ''}异常"
+        return self.concept or self.text
 
 
 class Measurement(Struct, frozen=True):

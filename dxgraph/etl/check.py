@@ -8,8 +8,9 @@ from dxgraph.domain.characters import key_of
 from dxgraph.domain.hierarchy import Hierarchy
 from dxgraph.domain.knowledge import Knowledge
 from dxgraph.domain.network import GRADES
-from dxgraph.text.composition import ways_of
-from dxgraph.text.vocabulary import NAMED_LABELS, wordings
+from dxgraph.etl.alias_check import false_aliases
+from dxgraph.text.lexicon import NAMED_LABELS, wordings
+from dxgraph.text.ways import ways_of
 
 
 class Problem(NamedTuple):
@@ -26,6 +27,7 @@ def check_network(knowledge: Knowledge) -> list[Problem]:
             profiles[edge.end][edge.start] = GRADES.index(edge.properties["grade"])
     return [
         *_clashing_aliases(knowledge),
+        *(Problem(*fault) for fault in false_aliases(knowledge, hierarchy)),
         *_cycles(knowledge, hierarchy),
         *_headless_ways(knowledge),
         *_orphans(knowledge, hierarchy, profiles),

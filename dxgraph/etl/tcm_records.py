@@ -57,7 +57,7 @@ def undivided(written: Iterable[str], names: SyndromeNames) -> list[Notice]:
 
 def _case(record: TcmRecord, reader: TcmReader, names: SyndromeNames) -> _Case:
     read, concepts = reader.read(record.note, unread=True), reader.knowledge.concepts
-    seen = [(concepts[found.finding].name, found.in_complaint) for found in read.observations] + read.unread
+    seen = [(concepts[found.finding].name, found.in_complaint) for found in read.findings] + read.unread
     parts = {f"{bare_name(label.name)}证": names.decompose(label.name) for label in record.labels}
     new = {name: part.elements for name, part in parts.items() if part.syndrome is None and part.elements}
     return _Case(record.patient, dict(sorted(seen)), names.labels(record), new)

@@ -64,7 +64,7 @@ def cross_validate(
         raise InputError(
             "No record lists a differential beyond its own diagnoses. --differential-column names the column."
         )
-    reads = diagnoser.reading.read([record.note for record in records])
+    reads = diagnoser.batch_reader.read([record.note for record in records])
     offered: dict[Run, dict[int, list[str]]] = {}
 
     def run(name: Run, ranker: Ranker, rows: Iterable[int]) -> None:

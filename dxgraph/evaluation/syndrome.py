@@ -82,10 +82,10 @@ def _methods(
     learned = LearnedGraph(untrained.knowledge, training)
     targets = learned.targets(training)
     reads = [learned.reader.read(record.note) for record in test]
-    counted = np.array([learned.graph.vote(read.observations).scores for read in reads])
+    counted = np.array([learned.graph.vote(read.findings).scores for read in reads])
     yield (
         "graph only",
-        np.array([untrained.graph.vote(untrained.reader.read(r.note).observations).scores for r in test]),
+        np.array([untrained.graph.vote(untrained.reader.read(r.note).findings).scores for r in test]),
     )
     yield "graph + records", counted
     yield "TF-IDF + regression", tfidf(training, targets, test)
@@ -106,7 +106,7 @@ class _Naming:
 
     def __init__(self, untrained: LearnedGraph, records: Records) -> None:
         self._graph = graph = untrained.graph
-        self._matches = [graph.vote(untrained.reader.read(record.note).observations).matches for record in records]
+        self._matches = [graph.vote(untrained.reader.read(record.note).findings).matches for record in records]
         self._wanted = [
             {graph.names.decompose(label.name).syndrome for label in record.labels}.intersection(graph.named)
             for record in records

@@ -24,7 +24,7 @@ def link_prediction(learned: LearnedGraph, embedding: Embedding, reads: Sequence
             tails = [learned.names[graph.elements[column]] for column in columns]
             found = embedding.scores([learned.names[place] for place in findings], f"symptom_{name}", tails)
             scores[np.ix_(np.array(findings), columns)] = softmax(EmbeddingSettings.sharpness * found, axis=1)
-    return np.array([graph.relative(scores[sorted({o.finding for o in r.observations})].sum(axis=0)) for r in reads])
+    return np.array([graph.relative(scores[sorted({o.finding for o in r.findings})].sum(axis=0)) for r in reads])
 
 
 def tfidf(

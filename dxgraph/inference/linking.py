@@ -13,9 +13,8 @@ from dxgraph.domain.notes import Note
 from dxgraph.domain.records import Label, Record
 from dxgraph.errors import InputError
 from dxgraph.files.rows import read_rows
-from dxgraph.text.qualifiers import FAMILY, NEGATED
+from dxgraph.text.lexicon import wordings
 from dxgraph.text.reader import Reader
-from dxgraph.text.vocabulary import wordings
 
 _LABEL_HEADERS, _DISEASE_HEADERS = ("label", "原名称", "诊断名称"), ("disease", "标准名称", "疾病")
 # The disease that such a phrase names is doubted, or is over.
@@ -78,9 +77,11 @@ class Linker:
         for phrase in _PHRASES.split(name):
             if phrase and not _NOT_CURRENT.search(phrase):
                 # As an examination's statement, so that a name may be composed of its parts: 直肠中分化腺癌.
-                hits = sorted(self._reader.read(Note("", f"辅助检查：{phrase}")).hits)
+                read = self._reader.read(Note("", f"辅助检查：{phrase}"))
                 found += [
-                    self._meant[hit[2]] for hit in hits if hit[2] in self._meant and not hit[3] & (NEGATED | FAMILY)
+                    self._meant[named.concept]
+                    for named in read.observations
+                    if named.concept in self._meant and named.status not in ("absent", "family")
                 ]
         specific = self._reader.hierarchy.most_specific(set(found))
         return [place for place in dict.fromkeys(found) if place in specific]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from dxgraph.domain.characters import fold
+from dxgraph.text.clean import standard_characters
 from dxgraph.text.sections import readable, split_sections
 
 Term = TypeVar("Term", bound=Hashable)
@@ -28,8 +28,8 @@ def anonymous_text(text: str, identity: Iterable[str] = ()) -> str:
 
     `identity` is `Record.identity`. A name is struck wherever it recurs, and not only where it is introduced.
     """
-    folded = fold(text)
-    names = {*map(fold, identity), *(match[1] or match[2] for match in _NAMED.finditer(folded))}
+    folded = standard_characters(text)
+    names = {*map(standard_characters, identity), *(match[1] or match[2] for match in _NAMED.finditer(folded))}
     folded = readable(folded, split_sections(folded)).replace("\0", "\n")
     folded = _IDENTIFYING.sub(lambda match: "\n" * len(match[0]), folded)
     for name in sorted(names, key=len, reverse=True):

@@ -15,9 +15,10 @@ from dxgraph.domain.records import Record
 from dxgraph.errors import InputError
 from dxgraph.files.decoding import read_lines
 from dxgraph.inference.privacy import anonymous_text, shared_terms
+from dxgraph.text.clean import clean
 from dxgraph.text.cues import word_lists
+from dxgraph.text.lexicon import wordings
 from dxgraph.text.sections import split_sections, without_headings
-from dxgraph.text.vocabulary import wordings
 
 Denials = Literal["scope", "phrase", "keep"]
 
@@ -30,12 +31,13 @@ _CONTENT_TAGS = frozenset("nvalij")
 _UNITS = re.compile(r"[cm]m|[kmnpu]g|[dfm]l|[mnpu]?mol|m?iu|mmhg|kpa|min|bpm")
 _DENIES, _DENIES_BEFORE, _RESUMES, _PLAIN = range(4)
 _CUES = {
-    "not_a_cue": _PLAIN,
-    **dict.fromkeys(("resumes", "turns", "ends_negation"), _RESUMES),
-    **dict.fromkeys(("negates", "negates_touch"), _DENIES),
-    "negates_before": _DENIES_BEFORE,
-    "doubts": _PLAIN,
+    **dict.fromkeys(("resumes", "turns", "absorbs_denial"), _RESUMES),
+    **dict.fromkeys(("denies", "denies_touch"), _DENIES),
+    **dict.fromkeys(("denies_before", "normal"), _DENIES_BEFORE),
+    **dict.fromkeys(("not_a_cue", "doubts", "doubts_either"), _PLAIN),
 }
+# What the reader takes apart in other ways.
+_OTHER_CUES = {"未": _DENIES, "没": _DENIES, "(-)": _DENIES_BEFORE}
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Segmenter:
     def __init__(self, terms: Iterable[str], preparation: Preparation) -> None:
         self.terms, self.preparation = sorted(terms), preparation
         self._find_terms = AhoCorasick(self.terms, MatchKind.LeftmostLongest).find_matches_as_indexes
-        cues = {cue: role for kind, role in _CUES.items() for cue in word_lists("cues.csv").get(kind, ())}
+        cues = _OTHER_CUES | {cue: role for kind, role in _CUES.items() for cue in word_lists("cues.csv")[kind]}
         # A term may hold a denial that is none: 无痛性黄疸. Beyond that, terms must not hide cues.
         roles = dict.fromkeys((term for term in self.terms if "无" in term or "未" in term), _PLAIN) | cues
         self._roles = list(roles.values())
@@ -124,7 +126,8 @@ def known_terms(knowledge: Knowledge, word_files: Iterable[Path] = ()) -> set[st
 
 
 def _body(text: str, identity: Iterable[str]) -> str:
-    return without_headings(anonymous_text(text, identity), split_sections(fold(text)))
+    cleaned = clean(text).text
+    return without_headings(anonymous_text(cleaned, identity), split_sections(cleaned))
 
 
 @lru_cache(maxsize=200_000)

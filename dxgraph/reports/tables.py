@@ -44,7 +44,7 @@ def listed(names: Iterable[str]) -> str:
 def _extraction_cells(result: Extraction) -> dict[str, Cell]:
     cells: dict[str, Cell] = {"sex": result.sex, "age": None if result.age is None else round(result.age, 2)}
     for status in get_args(Status):
-        cells[status] = listed(found.concept or found.text for found in result.mentions if found.status == status)
+        cells[status] = listed(found.name for found in result.mentions if found.status == status)
     values = [found for found in result.measurements if found.value is not None and not found.problem]
     return cells | {
         "measurements": listed(f"{found.indicator} {found.value:g} {found.unit}".strip() for found in values),

@@ -31,7 +31,10 @@ def result_lines(result: Result) -> Iterable[str]:
 def _extraction_lines(result: Extraction) -> Iterator[str]:
     for mention in result.mentions:
         cue = f"  ({mention.cue})" if mention.cue else ""
-        span, name = f"{mention.start:>5}-{mention.end:<5}", mention.concept or mention.label
+        span, name = (
+            f"{mention.start:>5}-{mention.end:<5}",
+            mention.name if mention.concept or mention.sign or mention.examination else mention.label,
+        )
         yield f"{span} {mention.status:<8} {name}  ← {mention.text}{cue}"
     if not result.mentions:
         yield "No finding was read."

@@ -1,114 +1,190 @@
-"""A note's text becomes the concepts that it mentions, each with its qualifiers."""
+"""A note's text becomes observations: clean, layout, terms, qualify, compose, link."""
 
 import re
-from collections.abc import Sequence
-from operator import itemgetter
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from dxgraph.domain.characters import fold
+from msgspec.structs import replace
+
 from dxgraph.domain.hierarchy import Hierarchy
 from dxgraph.domain.knowledge import Knowledge
+from dxgraph.domain.network import RESULT_KINDS
 from dxgraph.domain.notes import Note
-from dxgraph.text import similarity
-from dxgraph.text.composition import Composer
-from dxgraph.text.crawled import CrawledNames
-from dxgraph.text.measurements import MeasurementReader, Reading
+from dxgraph.domain.observations import Observation
+from dxgraph.text.clean import CleanText, clean
+from dxgraph.text.compose import NO_SITE, Phrase, borrowed_span, compose
+from dxgraph.text.layout import Layout, lay_out
+from dxgraph.text.lexicon import Lexicon
+from dxgraph.text.link import ConceptLinker, Link
+from dxgraph.text.observing import Observer
 from dxgraph.text.patient import read_patient
-from dxgraph.text.phrases import Head, Scan
-from dxgraph.text.qualifiers import OPINION, Hit
-from dxgraph.text.sections import Section, readable, split_sections, without_headings
-from dxgraph.text.settling import Settler, Tagged
-from dxgraph.text.vocabulary import Vocabulary
+from dxgraph.text.qualify import qualify
+from dxgraph.text.sections import Section
+from dxgraph.text.similarity import LONGEST, SHORTEST, Similarity
+from dxgraph.text.terms import Tokens, find_terms
+from dxgraph.text.values.reader import ValueReader
+from dxgraph.text.values.value import Value
+from dxgraph.text.ways import WayIndex
 
-# 无恶心，呕吐，发热等症状: the closing words show that these commas part a list.
-_DENIED_LIST = re.compile(
-    r"(?:无|否认)[^,。;\n]{1,20}(?:,[^,。;\n无有伴予]{1,12}){1,8}?等(?=症|不适|伴随|病史|表现|疾病|传染|慢性)"
+NO_CONCEPT = -1
+_POSITION = attrgetter("start", "end")
+# A clause that says all is well (皮肤弹性正常) is no slip for a finding.
+_SHORT_CLAUSE = re.compile(
+    rf"[,。;\0]无?+([\u4e00-\u9fff]{{{SHORTEST},{LONGEST}}}+)(?<![常好可齐中在如称清晰圆作及查])(?=[,。;\n])"
 )
 
 
+class Tagged(NamedTuple):
+    """A span from a neural tagger, under its training label."""
+
+    start: int
+    end: int
+    label: str
+
+
 class ReadNote(NamedTuple):
-    """`unlinked` holds tagged spans that name no concept, as (span, flags, cue)."""
+    """Observations and values count in the text as given, and the layout in the `cleaned` text.
+
+    `observations` are of findings and diseases. If they were asked for, `descriptions` are the rest, which have no
+    concept: a sign at a site (左股骨颈骨折), or an examination that found nothing, which is denied and has no sign.
+    `tagged` holds a tagger's spans that name no concept, with their labels.
+    """
 
     sex: str | None
     age: float | None
-    sections: list[Section]
-    hits: list[Hit]
-    readings: list[Reading]
-    unlinked: list[tuple[Tagged, int, str]]
+    observations: list[Observation]
+    values: list[Value]
+    descriptions: list[Observation]
+    tagged: list[tuple[Observation, str]]
+    cleaned: CleanText
+    layout: Layout
+
+    @property
+    def sections(self) -> list[Section]:
+        return self.layout.sections
 
 
 class Reader:
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
-        self.hierarchy = Hierarchy(knowledge)
-        self.composer = Composer(knowledge, self.hierarchy)
-        self._vocabulary = vocabulary = Vocabulary(knowledge, self.hierarchy)
-        self._measurements = MeasurementReader(knowledge)
-        sites = (term.name for term in knowledge.labelled("Term").values() if term.properties.get("role") == "site")
-        self._similarity = similarity.Similarity(vocabulary.names, sites)
-        self._settler = Settler(knowledge, self.hierarchy, self.composer, vocabulary)
-        self._crawled = CrawledNames(self._settler.by_kind)
+        self.hierarchy = hierarchy = Hierarchy(knowledge)
+        self.lexicon = lexicon = Lexicon(knowledge, hierarchy)
+        self.ways = WayIndex(knowledge, hierarchy, lexicon)
+        self._linker = ConceptLinker(knowledge, hierarchy, lexicon, self.ways)
+        self._values = ValueReader(knowledge)
+        sites = (knowledge.concepts[place].name for place, role in lexicon.roles.items() if role == "site")
+        self._similarity = Similarity(lexicon.names, sites)
+        self._diseases = frozenset(knowledge.labelled("Disease"))
+        self._conclusions = self._diseases | {
+            place for place, concept in enumerate(knowledge.concepts) if concept.properties.get("kind") in RESULT_KINDS
+        }
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.knowledge,)
 
-    def read(self, note: Note, tagged: Sequence[Tagged] = ()) -> ReadNote:
-        folded = fold(note.text)
-        sections = split_sections(folded)
-        text = readable(folded, sections)
-        sex, age = read_patient(text)
+    def read(self, note: Note, tagged: Sequence[Tagged] = (), describe: bool = False) -> ReadNote:
+        cleaned = clean(note.text, self.lexicon.splits_word)
+        layout = lay_out(cleaned.text)
+        sex, age = read_patient(layout.readable)
         sex, age = note.sex or sex, age if note.age is None else note.age
-        readings = self._measurements.read(text, sex, age)
-        if "等" in text:
-            text = _DENIED_LIST.sub(lambda denied: denied[0].replace(",", "、"), text)
-        scan = self._scan(text, sections, readings, [span for span in tagged if text[span.start] != "\0"])
-        hits, others = self._settler.settle(scan.heads, text)
-        heads, nearest = scan.heads, self._similarity.nearest
-        for start, end, flags, cue, first, last in scan.short:
-            if first < last and (last - first > 2 or heads[first].concept != () or heads[last - 1].concept != ()):
-                continue
-            if (concept := nearest(text[start:end])) is not None:
-                hits.append(self._settler.by_kind((start, end, concept, flags, cue)))
-        unlinked = self._join(others, hits, text) if others else []
-        if scan.crawled:
-            hits += self._crawled.hits(scan.crawled, hits, text)
-        return ReadNote(sex, age, sections, hits, readings, unlinked)
+        values = self._values.read(layout.readable, sex, age)
+        tokens = find_terms(layout.body, self.lexicon, [value[:2] for value in values])
+        qualifiers = qualify(tokens, layout.sections)
+        phrases, reports = compose(tokens, layout.sections, qualifiers.polarity)
+        results = [(section.start, section.end) for section in layout.sections if section.kind == "exams"]
+        links, unlinked = self._linker.link(tokens, phrases, qualifiers.polarity, results)
+        links += self._misspelt(tokens)
+        links += self._crawled(tokens, links)
+        untagged = self._join(tagged, cleaned, tokens, links) if tagged else []
 
-    def _scan(self, text: str, sections: list[Section], readings: list[Reading], tagged: list[Tagged]) -> Scan:
-        vocabulary = self._vocabulary
-        # At one offset the stable sort keeps this order, so that a name is known before the words inside it.
-        events: list[tuple[int, int, Any]] = [(start, body, (Scan.section, kind)) for kind, start, body, _ in sections]
-        events += [(reading.start, reading.end, (Scan.measurement, reading)) for reading in readings]
-        events += [(span.start, span.end, (Scan.aside, span)) for span in tagged]
-        body = without_headings(text, sections)
-        for layer in (vocabulary.reference_layer, vocabulary.name_layer):
-            if layer is not None:
-                steps = layer.steps
-                events += [(start, end, steps[index]) for index, start, end in layer.find(body)]
-        events.sort(key=itemgetter(0))
-        events.append((len(text) + 1, 0, None))
-        # Words outnumber the rest five to one, so the rest are merged into them.
-        scan, steps, others = Scan(body, vocabulary.touch), vocabulary.word_layer.steps, iter(events)
-        due, due_end, due_step = next(others)
-        for index, start, end in vocabulary.word_layer.find(body + "。"):
-            while due <= start:
-                due_step[0](scan, due_step[1], due, due_end)
-                due, due_end, due_step = next(others)
-            step, value = steps[index]
-            step(scan, value, start, end)
-        return scan
+        observer = Observer(
+            cleaned, layout.sections, tokens, qualifiers, reports, self._conclusions, self._diseases, describe
+        )
+        observed = list(map(observer.observe, links))
+        observed += _of_values(values, observer)
+        described = [_described(tokens, phrase, observer) for phrase in unlinked] if describe else []
+        spans = [(observer.observe(Link(NO_CONCEPT, start, end, start)), label) for start, end, label in untagged]
+        if cleaned.origins is not None:
+            values = [_as_given(value, cleaned) for value in values]
+        return ReadNote(
+            sex,
+            age,
+            sorted(filter(None, observed), key=_POSITION),
+            values,
+            list(filter(None, described)),
+            [(span, label) for span, label in spans if span],
+            cleaned,
+            layout,
+        )
 
-    def _join(self, tagged: list[Head], hits: list[Hit], text: str) -> list[tuple[Tagged, int, str]]:
-        """Tagged spans that the dictionary did not reach: linked by similarity, or else left unlinked."""
-        covered = bytearray(len(text))
-        for start, end, *_ in hits:
-            covered[start:end] = b"\1" * (end - start)
-        unlinked = []
-        for head in tagged:
-            if any(covered[head.start : head.end]):
-                continue
-            if (concept := self._similarity.nearest(text[head.start : head.end])) is None:
-                unlinked.append((head.concept, head.flags & ~OPINION, head.cue))
-            else:
-                hits.append(self._settler.by_kind((head.start, head.end, concept, head.flags, head.cue)))
-        return unlinked
+    def _misspelt(self, tokens: Tokens) -> Iterator[Link]:
+        """A short clause that holds nothing known may be one slip of the pen away from a name."""
+        for clause in _SHORT_CLAUSE.finditer("。" + tokens.text):
+            start, end = clause.start(1) - 1, clause.end(1) - 1
+            if not tokens.has_head(start, end) and (concept := self._similarity.nearest(clause[1])) is not None:
+                yield Link(concept, start, end, start)
+
+    def _crawled(self, tokens: Tokens, curated: list[Link]) -> list[Link]:
+        """A reference source's name counts unless one of its ends cuts a curated match, as 肝炎 does in 乙型肝炎."""
+        if (layer := self.lexicon.reference_layer) is None:
+            return []
+        within = bytearray(len(tokens.text) + 1)
+        hiding = (span for *span, word in zip(tokens.starts, tokens.ends, tokens.words, strict=True) if word.hides)
+        for start, end in (*((link.start, link.end) for link in curated), *hiding):
+            within[start + 1 : end] = b"\1" * (end - start - 1)
+        return [
+            Link(layer.meanings[index], start, end, start)
+            for index, start, end in layer.find(tokens.text)
+            if not (within[start] or within[end])
+        ]
+
+    def _join(self, tagged: Sequence[Tagged], cleaned: CleanText, tokens: Tokens, links: list[Link]) -> list[Tagged]:
+        """Adds to `links` the tagged spans that the dictionary missed and similarity names. Returns the rest."""
+        covered = bytearray(len(tokens.text))
+        for link in links:
+            covered[link.start : link.end] = b"\1" * (link.end - link.start)
+        origins = cleaned.origins or range(len(cleaned.text))
+        rest = []
+        for span in tagged:
+            start, end = bisect_left(origins, span.start), bisect_left(origins, span.end)
+            if start < end and tokens.text[start] != "\0" and not any(covered[start:end]):
+                if (concept := self._similarity.nearest(tokens.text[start:end])) is None:
+                    rest.append(Tagged(start, end, span.label))
+                else:
+                    links.append(Link(concept, start, end, start))
+        return rest
+
+
+def _as_given(value: Value, cleaned: CleanText) -> Value:
+    start, end = cleaned.given(value.start, value.end)
+    return value._replace(start=start, end=end)
+
+
+def _of_values(values: list[Value], observer: Observer) -> Iterator[Observation | None]:
+    """A number speaks for itself; only a result in words (无白细胞升高) can be denied."""
+    for start, end, _, value, present, absent, _ in values:
+        denied = None if value is None else False
+        affirmed = [observer.observe(Link(finding, start, end, start), denied, value) for finding in present]
+        yield from affirmed
+        if not (affirmed and affirmed[0] and affirmed[0].polarity == "denied"):
+            for finding in absent:
+                observation = observer.observe(Link(finding, start, end, start), True, value)
+                if observation and observation.polarity == "denied":
+                    yield observation
+
+
+def _described(tokens: Tokens, phrase: Phrase, observer: Observer) -> Observation | None:
+    word = tokens.words[phrase.sign]
+    if "normal" in word.cues:
+        normal = observer.observe(Link(NO_CONCEPT, phrase.start, phrase.end, phrase.anchor, phrase), denied=True)
+        return normal and replace(normal, sign=None)
+    # Outside a report, the site of an earlier clause is a guess that no finding has borne out.
+    if phrase.borrowed and phrase.examination is None and phrase.site is not NO_SITE:
+        lender = phrase.site.tokens[-1]
+        if tokens.words[lender].signs or "," in tokens.text[tokens.ends[lender] : phrase.start]:
+            phrase = replace(phrase, site=NO_SITE)
+    return observer.observe(
+        Link(NO_CONCEPT, phrase.start, phrase.end, phrase.anchor, phrase, borrowed_span(tokens, phrase))
+    )

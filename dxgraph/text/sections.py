@@ -1,24 +1,24 @@
 """Headings split a note into sections, some of which must never be read."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from ahocorasick_rs import AhoCorasick, MatchKind
+from msgspec.structs import replace
 
-from dxgraph.text.cues import word_lists
+from dxgraph.text.cues import any_of
+from dxgraph.text.headings import Heading, headings_in, is_also_a_word
 
 UNREAD = ("label", "ignored")
-# 诊断 is a heading on its own, but not as the end of 病理诊断, nor 病史 as the end of 高血压病史.
-_AMBIGUOUS = frozenset({"诊断", "病史", "病情", "处理", "处置", "医嘱", "拟诊", "专科", "体检", "化验", "门诊诊断"})
-_MARKED = re.compile(r" {0,3}(?:\([^()\n]{0,12}\))?[:\]]")
-_ALONE = re.compile(r" {0,20}(?:\n|$)| ")
-_BULLET = re.compile(r"[ \[(#*]*(?:[\d一二三四五六七八九十]{1,2}[、.)] *)?\[?")
-_FINDS = re.compile(r"发现|时|中")
+_BACKGROUND = ("past", "family")
+_SENTENCE = re.compile(r"[^。\n]+")
+_NUMBERED = re.compile(r" *(?:\(?\d{1,2}[.、)]|[①-⑩])")
+_NO_HISTORY = re.compile(r".{0,6}(?:无|无殊|特殊|不详|阴性)")
 
 
 class Section(NamedTuple):
-    """`start` is where its heading begins, and `body` where the heading ends."""
+    """`start` is where its heading begins, and `body` where the words to be read do."""
 
     kind: str
     start: int
@@ -26,44 +26,92 @@ class Section(NamedTuple):
     end: int
 
 
-def split_sections(folded: str) -> list[Section]:
-    """Sections that cover the text. What comes before any heading is the present illness."""
-    automaton, kinds = _headings()
-    sections = []
-    kind, start, body = "illness", 0, 0
-    for index, begin, end in automaton.find_matches_as_indexes(folded):
-        new = kinds[index]
-        window = max(0, begin - 40)
-        line = folded.rfind("\n", window, begin) + 1
-        opens_line = (line > 0 or window == 0) and _BULLET.fullmatch(folded, line, begin) is not None
-        if marked := _MARKED.match(folded, end):
-            # Inside a differential, "查体：" describes the rival disease. After a report, "诊断：" is the report's own.
-            nested = kind == "ignored" and new in ("physical", "exams")
-            unclear = folded[begin:end] in _AMBIGUOUS and (kind == "exams" or folded[begin - 1] not in "。; ,")
-            is_heading = opens_line or not (nested or unclear)
-        else:
-            resumes = new in ("physical", "exams") and kind == "past" and not _FINDS.match(folded, end)
-            is_heading = bool(opens_line and _ALONE.match(folded, end)) or (resumes and folded[begin - 1] in "。\n")
-        if is_heading:
-            sections.append(Section(kind, start, body, begin))
-            kind, start, body = new, begin, marked.end() if marked else end
-    sections.append(Section(kind, start, body, len(folded)))
-    return sections
+def split_sections(text: str) -> list[Section]:
+    """Sections that cover a clean text. What comes before any heading is the present illness."""
+    sections: list[Section] = []
+    opened = Heading(0, 0, "", "illness", True, True, True)
+    for heading in headings_in(text):
+        if heading.start >= opened.end and (kind := _kind_opened(heading, opened.kind, text)):
+            sections += _until_it_really_ends(opened, heading.start, text)
+            # An unlisted heading may say what was examined (腹部CT), so its words are read.
+            opened = replace(heading, kind=kind, end=heading.end if heading.listed else heading.start)
+    return [*sections, *_until_it_really_ends(opened, len(text), text)]
 
 
-def readable(folded: str, sections: list[Section]) -> str:
+def readable(text: str, sections: list[Section]) -> str:
     """The text with labels, differentials, plans and consent blanked out, at the same offsets."""
     if not any(section.kind in UNREAD for section in sections):
-        return folded
-    return "".join("\0" * (end - start) if kind in UNREAD else folded[start:end] for kind, start, _, end in sections)
+        return text
+    return "".join("\0" * (end - start) if kind in UNREAD else text[start:end] for kind, start, _, end in sections)
 
 
-def without_headings(folded: str, sections: list[Section]) -> str:
-    """Headings such as 既往史 and 家族史 are made of cues, which must not act a second time."""
-    return "".join(["\0" * (body - start) + folded[body:end] for _, start, body, end in sections])
+def without_headings(text: str, sections: list[Section]) -> str:
+    """Each heading becomes a line break. 既往史 and 家族史 are made of cues, which must not act a second time."""
+    return "".join(
+        [("\n" * (body > start)).ljust(body - start, "\0") + text[body:end] for _, start, body, end in sections]
+    )
+
+
+def _kind_opened(heading: Heading, current: str, text: str) -> str:
+    """The kind of section that a heading opens inside the current one, or nothing if it is no heading there."""
+    if not heading.listed:
+        return _kind_of_unlisted(heading, current)
+    if heading.opening:
+        return heading.kind
+    # Inside a differential, "查体：" describes the rival disease. After a report, "诊断：" is the report's own.
+    nested = current == "ignored" and heading.kind in ("physical", "exams")
+    unclear = is_also_a_word(heading) and (current == "exams" or text[heading.start - 1] not in "。; ,")
+    return "" if nested or unclear else heading.kind
+
+
+def _kind_of_unlisted(heading: Heading, current: str) -> str:
+    """Most unlisted headings are a section's own subheadings: 腹部 in an examination, 胆囊炎 in a differential."""
+    today = bool(_words("today").match(heading.words))
+    if current in _BACKGROUND:
+        if heading.kind in _BACKGROUND:
+            return heading.kind if heading.kind != current else ""
+        if heading.opening or today or heading.kind == "physical":
+            return heading.kind or "illness"
+    elif current in UNREAD:
+        if heading.opening and heading.kind and (today or heading.kind == "illness"):
+            return heading.kind
+    elif heading.opening and heading.kind != current:
+        ends_complaint = current == "complaint" and heading.kind
+        if heading.kind in (*_BACKGROUND, "illness") or ends_complaint or current == "exams" != heading.kind != "":
+            return heading.kind
+    return ""
+
+
+def _until_it_really_ends(heading: Heading, end: int, text: str) -> Iterator[Section]:
+    """The heading's section, and whatever follows it under no heading of its own."""
+    kind, start, body = heading.kind, heading.start, heading.end
+    if kind in _BACKGROUND or (kind in UNREAD and not heading.opening and is_also_a_word(heading)):
+        previous = ""
+        for sentence in _SENTENCE.finditer(text, body, end):
+            if previous and (following := _kind_resumed(kind, previous, sentence[0])):
+                yield Section(kind, start, body, sentence.start())
+                yield Section(following, sentence.start(), sentence.start(), end)
+                return
+            previous = sentence[0].strip()
+    yield Section(kind, start, body, end)
+
+
+def _kind_resumed(kind: str, previous: str, sentence: str) -> str:
+    if kind in UNREAD:
+        return "" if _NUMBERED.match(sentence) else "illness"
+    if _examination_opening().match(sentence):
+        return "physical"
+    if kind == "family" and "史" not in sentence and not _words("about_relatives").search(sentence):
+        return "illness" if _NO_HISTORY.fullmatch(previous) or not _NUMBERED.match(sentence) else ""
+    return ""
 
 
 @cache
-def _headings() -> tuple[AhoCorasick, list[str]]:
-    kinds = {heading: kind for kind, headings in word_lists("sections.csv").items() for heading in headings}
-    return AhoCorasick(list(kinds), matchkind=MatchKind.LeftmostLongest), list(kinds.values())
+def _words(kind: str) -> re.Pattern[str]:
+    return re.compile(any_of("headings.csv", kind))
+
+
+@cache
+def _examination_opening() -> re.Pattern[str]:
+    openers = any_of("headings.csv", "examination_openers")
+    return re.compile(rf" *(?:{openers}(?!发现|时|中|良好|好|可|尚可)|(?:t|体温)[: ]*[34]\d|bp[: ]*\d)")

@@ -9,7 +9,7 @@ from dxgraph.domain.characters import key_of
 from dxgraph.domain.knowledge import Knowledge
 from dxgraph.domain.tcm import ELEMENT_KINDS, TcmRecord
 from dxgraph.errors import KnowledgeWarning
-from dxgraph.text.vocabulary import wordings
+from dxgraph.text.lexicon import wordings
 
 LONGEST_NAME = 40
 _SUFFIX = re.compile(r"(?:证候?|症|证?型)$")

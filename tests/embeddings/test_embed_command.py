@@ -10,7 +10,7 @@ import dxgraph
 from dxgraph.cli import app
 from dxgraph.domain.network import NETWORK
 from dxgraph.domain.tcm import TCM
-from dxgraph.graph.reading import read_knowledge
+from dxgraph.graph.knowledge import read_knowledge
 
 SIMILAR = """
 MATCH (own:TcmVector {label: 'Finding', name: $name})

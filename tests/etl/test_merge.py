@@ -9,7 +9,7 @@ from dxgraph.domain.knowledge import Scope
 from dxgraph.errors import InputError
 from dxgraph.etl.deletions import overridden_deletions
 from dxgraph.etl.loading import load, rehearse, unload
-from dxgraph.graph.reading import read_knowledge
+from dxgraph.graph.knowledge import read_knowledge
 
 SCOPE = Scope(("Finding", "Disease"), ("INDICATES", "IS_A"))
 

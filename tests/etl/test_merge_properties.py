@@ -7,7 +7,7 @@ import pytest
 from dxgraph.domain.facts import Fact, Node, Ref, Source
 from dxgraph.domain.knowledge import Scope
 from dxgraph.etl.loading import load, unload
-from dxgraph.graph.reading import read_knowledge
+from dxgraph.graph.knowledge import read_knowledge
 
 SCOPE = Scope(("Finding",), ("IS_A",))
 NAMES = "甲乙丙丁戊己庚辛"

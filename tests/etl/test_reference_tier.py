@@ -11,12 +11,11 @@ from dxgraph.domain.network import NETWORK
 from dxgraph.etl.assemble import knowledge_of
 from dxgraph.etl.bundled import KNOWLEDGE, bundled_folders, bundled_sources
 from dxgraph.etl.crawls import UNRATED
-from dxgraph.etl.tables import read_source
 from dxgraph.graph.connection import Graph
 from dxgraph.graph.projections import page_rank
+from dxgraph.inference.extraction import BatchReader, Extractor
 from dxgraph.inference.noderank.network import Network
 from dxgraph.inference.noderank.predictor import Diagnoser
-from dxgraph.inference.reading import Extractor, NoteReading
 from dxgraph.text.reader import Reader
 
 
@@ -34,7 +33,7 @@ def diagnoser_of(server):
         knowledge = knowledge_of(sources, NETWORK)
         with Graph(server.start()) as graph:
             network = Network(knowledge, dxgraph.Settings(), partial(page_rank, graph))
-        return Diagnoser(NoteReading(Reader(knowledge)), network)
+        return Diagnoser(BatchReader(Reader(knowledge)), network)
 
     return build
 
@@ -77,7 +76,7 @@ def test_curated_matches_scores_and_selections_never_change(diagnoser_of):
 )
 def test_cues_reach_a_crawled_name(text, status):
     reader = Reader(knowledge_of([crawl({"哮喘": ["哮鸣音", "杵状指"]})], NETWORK))
-    (read,) = Extractor(NoteReading(reader)).predict([dxgraph.Note(id="1", text=text)])
+    (read,) = Extractor(BatchReader(reader)).predict([dxgraph.Note(id="1", text=text)])
     assert (read.mentions[0].concept, read.mentions[0].status) == ("哮鸣音", status)
 
 

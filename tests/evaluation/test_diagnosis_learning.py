@@ -94,7 +94,7 @@ def test_learned_weights_mend_the_ranking_and_stay_explained(graph, training):
 
 def test_the_fit_has_the_scorers_scores_and_the_right_gradient(graph):
     base = dxgraph.diagnoser(graph)
-    study = Study(base, labelled_records(RECORDS, reader=base.reading.reader), Marking())
+    study = Study(base, labelled_records(RECORDS, reader=base.reader), Marking())
     problem = Problem(study.reweighter, study.examples, FitSettings())
     point = np.random.default_rng(0).random(len(problem.keys)) * 0.3
     assert check_grad(lambda x: problem.loss(x)[0], lambda x: problem.loss(x)[1], point) < 1e-4

@@ -14,10 +14,10 @@ from dxgraph.etl.assemble import knowledge_of
 from dxgraph.etl.tables import read_source
 from dxgraph.graph.connection import Graph
 from dxgraph.graph.projections import page_rank
+from dxgraph.inference.extraction import BatchReader
 from dxgraph.inference.noderank.network import Network
 from dxgraph.inference.noderank.predictor import NO_FINDINGS, POORLY_EXPLAINED, Diagnoser
 from dxgraph.inference.noderank.settings import Settings
-from dxgraph.inference.reading import NoteReading
 from dxgraph.text.reader import Reader
 
 # Nothing but the walk: equal sources, and no derived links.
@@ -76,7 +76,7 @@ def build(server, tmp_path_factory):
             (folder / f"{name}.csv").write_text(text, "utf-8")
         knowledge = edit(knowledge_of([read_source([folder], "test")], NETWORK))
         with Graph(server.start()) as graph:
-            return Diagnoser(NoteReading(Reader(knowledge)), Network(knowledge, settings, partial(page_rank, graph)))
+            return Diagnoser(BatchReader(Reader(knowledge)), Network(knowledge, settings, partial(page_rank, graph)))
 
     return diagnoser
 
@@ -136,7 +136,7 @@ def test_the_two_tables_equal_pagerank_on_each_patients_subnetwork(build, seed):
                 ((disease, to) for to in complications.get(disease, ())), weight=WALK.complication
             )
         ranks = networkx.pagerank(subnetwork, personalization=dict.fromkeys(sources, 1), tol=1e-13, max_iter=1000)
-        _, scored = diagnoser.assess(diagnoser.reading.read([Note("1", "，".join(stated))])[0])
+        _, scored = diagnoser.assess(diagnoser.batch_reader.read([Note("1", "，".join(stated))])[0])
         scale = len(sources) / (0.85 * 0.15) / WALK.standard
         assert scored.support == pytest.approx([ranks[name] * scale for name in diagnoser.network.diseases.names])
 

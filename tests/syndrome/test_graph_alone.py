@@ -13,9 +13,9 @@ from dxgraph.domain.notes import Note
 from dxgraph.errors import KnowledgeWarning
 from dxgraph.inference.syndrome.predictor import Differentiator
 from dxgraph.inference.syndrome.votes import ElementGraph
+from dxgraph.text.lexicon import wordings
 from dxgraph.text.syndrome_names import SyndromeNames
 from dxgraph.text.tcm import TcmReader
-from dxgraph.text.vocabulary import wordings
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +42,7 @@ def test_every_finding_is_read_from_its_own_name(tcm):
     reader = TcmReader(tcm)
     findings = tcm.labelled("Finding")
     read = {
-        place: {seen.finding for seen in reader.read(Note("", f.name)).observations} for place, f in findings.items()
+        place: {seen.finding for seen in reader.read(Note("", f.name)).findings} for place, f in findings.items()
     }
     assert [findings[place].name for place, found in read.items() if place not in found] == []
 

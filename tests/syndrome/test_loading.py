@@ -14,7 +14,7 @@ from dxgraph.errors import InputError
 from dxgraph.etl.bundled import load_bundled
 from dxgraph.etl.tcm_records import records_source
 from dxgraph.files.triples import read_triples
-from dxgraph.graph.reading import read_knowledge
+from dxgraph.graph.knowledge import read_knowledge
 
 TRIPLES = [
     ("耳内如塞", "证候", "肝胆湿热"),

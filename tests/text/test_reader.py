@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dxgraph.domain.notes import Note
-from dxgraph.inference.reading import Extractor, NoteReading
+from dxgraph.inference.extraction import BatchReader, Extractor
 from dxgraph.text.cues import word_lists
 from dxgraph.text.reader import Reader
 
@@ -98,7 +98,7 @@ CASES = [line.split(" | ") for line in (COMPOSED + NEGATED + QUALIFIED + SECTION
 
 @pytest.fixture(scope="module")
 def extract(bundled_knowledge):
-    extractor = Extractor(NoteReading(Reader(bundled_knowledge)), unread=True)
+    extractor = Extractor(BatchReader(Reader(bundled_knowledge)), unread=True)
     return lambda text: extractor.predict([Note("1", text)])[0]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from dxgraph.inference.differential.graph_rivals import bundled_table
 from dxgraph.inference.differential.settings import DifferentialSettings
-from dxgraph.inference.noderank.observations import Observations
+from dxgraph.inference.noderank.picture import ClinicalPicture
 from dxgraph.text.reader import Reader
 
 
@@ -27,17 +27,17 @@ class ComplaintRivals:
             for name in places.keys() & row["complaints"].split("|"):
                 self._lists.setdefault(places[name], []).append((condition, weights))
 
-    def scores(self, observations: Observations) -> np.ndarray:
+    def scores(self, picture: ClinicalPicture) -> np.ndarray:
         """The mean over the most specific complaints. In a note with no such section, its first symptom serves."""
-        complaint = observations.complaint
+        complaint = picture.complaint
         if complaint is None:
-            stated = {place: span for (place, basis), span in observations.seen.items() if basis == "present"}
+            stated = {place: span for (place, basis), span in picture.seen.items() if basis == "present"}
             complaint = set(sorted(filter(self._listed, stated), key=stated.__getitem__)[:1])
         listed = set().union(*map(self._listed, complaint))
         specific = sorted(listed.difference(*(self._hierarchy[place] for place in listed)))
         scores = np.zeros(self._count)
         for place in specific:
-            fitting = (weights for also, weights in self._lists[place] if not also or also & observations.held)
+            fitting = (weights for also, weights in self._lists[place] if not also or also & picture.held)
             scores += next(fitting, 0.0)
         return scores / max(len(specific), 1)
 

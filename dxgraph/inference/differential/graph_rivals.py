@@ -29,7 +29,7 @@ class GraphRivals:
     """`candidates` are the graph's diseases, by their numbers, and then usual rivals that it has no findings for."""
 
     def __init__(self, diagnoser: Diagnoser, settings: DifferentialSettings) -> None:
-        network, knowledge = diagnoser.network, diagnoser.reading.reader.knowledge
+        network, knowledge = diagnoser.network, diagnoser.reader.knowledge
         diseases, self._settings = network.diseases, settings
         self.candidates = list(map(Candidate, diseases.names, diseases.codes))
         self._in_graph = len(diseases)

@@ -39,13 +39,13 @@ class DifferentialRanker:
         return DifferentialRanker(self._ranker, self._named, with_topics=True)
 
     def predict(self, notes: list[Note]) -> list[Result]:
-        reads = self._ranker.diagnoser.reading.read(notes)
+        reads = self._ranker.diagnoser.batch_reader.read(notes)
         return [self._differentials(note, read) for note, read in zip(notes, reads, strict=True)]
 
     def _differentials(self, note: Note, read: ReadNote) -> Differentials:
         ranker = self._ranker
         ranking = ranker.rank(note.text, read, self._working)
-        mentioned = ranking.observations.held.union(place for place, _ in ranking.observations.seen)
+        mentioned = ranking.picture.held.union(place for place, _ in ranking.picture.seen)
         text = fold(note.text)
         differentials = [
             Differential(
@@ -114,7 +114,7 @@ def _reasons(candidate: int, ranking: Ranking) -> list[str]:
 
 def _number_of(working: str, ranker: Ranker) -> int:
     """By a candidate's name, or as any recorded diagnosis is linked: by alias, code or wording."""
-    linked = Linker(ranker.diagnoser.reading.reader).link(labels_in([working]))
+    linked = Linker(ranker.diagnoser.reader).link(labels_in([working]))
     names = [working.strip(), *(label.title for label in linked)]
     names += [c.name for label in linked for c in ranker.candidates[ranker.in_graph :] if c.icd10 in label.codes]
     if (name := next((name for name in names if name in ranker.numbers), None)) is None:

@@ -13,7 +13,7 @@ from dxgraph.inference.differential.complaints import ComplaintRivals
 from dxgraph.inference.differential.graph_rivals import GraphRivals
 from dxgraph.inference.differential.model import TopicModel
 from dxgraph.inference.differential.settings import DifferentialSettings
-from dxgraph.inference.noderank.observations import Observations
+from dxgraph.inference.noderank.picture import ClinicalPicture
 from dxgraph.inference.noderank.predictor import Diagnoser
 from dxgraph.text.reader import ReadNote
 
@@ -33,7 +33,7 @@ class Ranking(NamedTuple):
     reasons: dict[str, np.ndarray]
     leading: int | None
     explained: bool
-    observations: Observations
+    picture: ClinicalPicture
     topics: np.ndarray | None
 
 
@@ -50,7 +50,7 @@ class Ranker:
         classes = model.classes if model else []
         self.candidates = self.rivals.candidates + [candidate for candidate in classes if candidate.name not in known]
         self.numbers = numbered(candidate.name for candidate in self.candidates)
-        self._complaints = ComplaintRivals(diagnoser.reading.reader, self.numbers, settings)
+        self._complaints = ComplaintRivals(diagnoser.reader, self.numbers, settings)
         self._of_class = np.array([self.numbers[candidate.name] for candidate in classes], dtype=np.intp)
         profiled = np.flatnonzero(model.profiles[settings.profiles].any(axis=1)).tolist() if model else []
         # The model's row for each candidate that it has a profile of.
@@ -60,9 +60,9 @@ class Ranker:
 
     def rank(self, text: str, read: ReadNote, working: int | None = None) -> Ranking:
         diagnoser, settings, model = self.diagnoser, self.settings, self.model
-        observations, scored = diagnoser.assess(read)
-        ranked = diagnoser.selector.rank(scored, observations)
-        explained = bool(diagnoser.selector.select(ranked, scored, observations))
+        picture, scored = diagnoser.assess(read)
+        ranked = diagnoser.selector.rank(scored, picture)
+        explained = bool(diagnoser.selector.select(ranked, scored, picture))
         topics, likeness = model.read(text) if model else (None, np.zeros(0))
         leading = ranked[0] if ranked else None
         if model and topics is not None and settings.method != "default":
@@ -71,7 +71,7 @@ class Ranker:
             leading = int(self._topic_fit(topics, model.profiles["main"]).argmax())
         else:
             reasons = self._from_graph(ranked, scored.scores * diagnoser.network.diseases.curated, working)
-            reasons["complaint"] = self._complaints.scores(observations)
+            reasons["complaint"] = self._complaints.scores(picture)
             if model and topics is not None and likeness.any():
                 reasons, leading = self._with_model(reasons, topics, likeness, leading if explained else None, working)
                 explained = True
@@ -87,7 +87,7 @@ class Ranker:
             scores[first] = scores[offered].max()
         order = self._order(scores, offered, first, working)
         leading = working if working is not None else order[0] if order else None
-        return Ranking(order, scores, reasons, leading, explained or working is not None, observations, topics)
+        return Ranking(order, scores, reasons, leading, explained or working is not None, picture, topics)
 
     def _topic_fit(self, topics: np.ndarray, profiles: np.ndarray) -> np.ndarray:
         """The paper's score for each candidate, and -inf where it or the note has no topics."""

@@ -7,9 +7,9 @@ from dxgraph.domain.classification import ScoredNode, ScoredTree, TreeDiagnoses
 from dxgraph.domain.notes import Note
 from dxgraph.domain.results import Diagnosis, Evidence, Result
 from dxgraph.inference.expert.trees import Branch, Tree
-from dxgraph.inference.noderank.observations import Observations
+from dxgraph.inference.extraction import mentions_of
+from dxgraph.inference.noderank.picture import ClinicalPicture
 from dxgraph.inference.noderank.predictor import Diagnoser
-from dxgraph.inference.reading import mentions_of
 from dxgraph.text.reader import ReadNote
 
 BELOW_THRESHOLD = "No tree scores above its threshold. The expert system knows only the diseases that have a tree."
@@ -23,7 +23,7 @@ class ExpertSystem:
 
     def __init__(self, diagnoser: Diagnoser, trees: Mapping[int, Tree], with_mentions: bool = False) -> None:
         self._diagnoser, self.trees, self._with_mentions = diagnoser, trees, with_mentions
-        self._concepts = diagnoser.reading.reader.knowledge.concepts
+        self._concepts = diagnoser.reader.knowledge.concepts
         self.knowledge_hash = diagnoser.knowledge_hash
         self.options: object = [diagnoser.options, "expert", repr(trees), with_mentions]
 
@@ -31,14 +31,14 @@ class ExpertSystem:
         return ExpertSystem(self._diagnoser, self.trees, with_mentions=True)
 
     def predict(self, notes: list[Note]) -> list[Result]:
-        reads = self._diagnoser.reading.read(notes)
+        reads = self._diagnoser.batch_reader.read(notes)
         return [self.diagnose(note, read) for note, read in zip(notes, reads, strict=True)]
 
     def diagnose(self, note: Note, read: ReadNote) -> TreeDiagnoses:
         network = self._diagnoser.network
-        observations, _ = self._diagnoser.assess(read)
-        spans, past = self._findings_in(observations)
-        named = (place for place, basis in observations.names.items() if basis == "stated")
+        picture, _ = self._diagnoser.assess(read)
+        spans, past = self._findings_in(picture)
+        named = (place for place, basis in picture.names.items() if basis == "stated")
         stated = {kin for place in named for kin in (place, *network.hierarchy[place])}
         found = []
         for place, tree in self.trees.items():
@@ -76,12 +76,12 @@ class ExpertSystem:
             mentions=mentions_of(note.text, read, self._concepts) if self._with_mentions else [],
         )
 
-    def _findings_in(self, observations: Observations) -> tuple[dict[int, Span], set[int]]:
+    def _findings_in(self, picture: ClinicalPicture) -> tuple[dict[int, Span], set[int]]:
         """Where each finding that holds is stated, itself or by a subtype; and which of them only in the past."""
         hierarchy = self._diagnoser.network.hierarchy
         spans: dict[str, dict[int, Span]] = {"present": {}, "history": {}}
-        for (place, basis), span in observations.seen.items():
-            if basis in spans and place in observations.held:
+        for (place, basis), span in picture.seen.items():
+            if basis in spans and place in picture.held:
                 for kin in (place, *hierarchy[place]):
                     spans[basis].setdefault(kin, span)
         return spans["history"] | spans["present"], spans["history"].keys() - spans["present"].keys()

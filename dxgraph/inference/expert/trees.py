@@ -11,7 +11,7 @@ from dxgraph.errors import InputError
 from dxgraph.etl import cells
 from dxgraph.etl.bundled import KNOWLEDGE
 from dxgraph.files.rows import Row, read_rows
-from dxgraph.text.vocabulary import NAMED_LABELS, wordings
+from dxgraph.text.lexicon import NAMED_LABELS, wordings
 
 BUNDLED_TREES = KNOWLEDGE / "expert_trees.csv"
 THRESHOLD = 80.0

@@ -7,7 +7,7 @@ import numpy as np
 from dxgraph.domain.knowledge import Knowledge
 from dxgraph.domain.results import Diagnosis, Evidence
 from dxgraph.inference.noderank.network import Network
-from dxgraph.inference.noderank.observations import Observations
+from dxgraph.inference.noderank.picture import ClinicalPicture
 from dxgraph.inference.noderank.scoring import Scored
 
 _BY_SHARE = attrgetter("share")
@@ -27,10 +27,10 @@ class Explainer:
             self._arrivals.setdefault(disease, []).append((index, cause, float(network.spread[index])))
 
     def explain(
-        self, shown: list[int], selected: set[int], scored: Scored, observations: Observations
+        self, shown: list[int], selected: set[int], scored: Scored, picture: ClinicalPicture
     ) -> list[Diagnosis]:
         diseases, settings = self._network.diseases, self._network.settings
-        sides = self._evidence(shown, scored, observations)
+        sides = self._evidence(shown, scored, picture)
         scores, spreads = scored.scores[shown], 1 - scored.direct[shown] / scored.support[shown]
         if settings.as_published:
             scores = ((1 - settings.damping) * (1 + settings.damping * scores)).round(6)
@@ -44,7 +44,7 @@ class Explainer:
             diagnoses.append(Diagnosis(name, code, score, number in selected, urgency, supporting, against))
         return diagnoses
 
-    def _evidence(self, shown: list[int], scored: Scored, observations: Observations) -> list[list[Evidence]]:
+    def _evidence(self, shown: list[int], scored: Scored, picture: ClinicalPicture) -> list[list[Evidence]]:
         """Two lists for each disease, for and against, strongest first. With a hundred items, arrays sort faster."""
         network = self._network
         ranks = np.full(len(network.diseases), -1)
@@ -59,7 +59,7 @@ class Explainer:
         names = self._names
         observed = [
             (names[place], basis, start, end) if end > start else (names[place], basis, None, None)
-            for (place, basis), (start, end) in observations.seen.items()
+            for (place, basis), (start, end) in picture.seen.items()
         ]
         owners = map(observed.__getitem__, scored.owners[wanted[order]].tolist())
         columns = zip(owners, self._grades[links[order]].tolist(), shares[order].tolist(), strict=True)

@@ -1,11 +1,11 @@
-"""One note's observations become a score for each disease: PageRank first, then what is known of the patient."""
+"""One note's clinical picture becomes a score for each disease: PageRank first, then what is known of the patient."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from dxgraph.inference.noderank.network import Network, Reach
-from dxgraph.inference.noderank.observations import Observations, Observer
+from dxgraph.inference.noderank.picture import ClinicalPicture, PictureBuilder
 
 _NO_LINKS = np.zeros(0, dtype=np.intp)
 _DECIMALS = 4
@@ -28,10 +28,10 @@ class Scored(NamedTuple):
 
 
 class Scorer:
-    def __init__(self, network: Network, observer: Observer) -> None:
-        self.network, self._patterns = network, observer.patterns
-        circumstances = observer.circumstances
-        self._need_no_explaining = circumstances | observer.patterns
+    def __init__(self, network: Network, pictures: PictureBuilder) -> None:
+        self.network, self._patterns = network, pictures.patterns
+        circumstances = pictures.circumstances
+        self._need_no_explaining = circumstances | pictures.patterns
         links, number = network.links, network.diseases.number
         above = {place: [number[kin] for kin in network.hierarchy[place] if kin in number] for place in number}
         self._lineages = {place: [number[place], *kin] for place, kin in above.items()}
@@ -47,10 +47,10 @@ class Scorer:
         )
         self._explains = np.array([link.weight > 0 for link in links], dtype=float)
 
-    def score(self, observations: Observations, sex: str | None, age: float | None) -> Scored:
+    def score(self, picture: ClinicalPicture, sex: str | None, age: float | None) -> Scored:
         network, settings = self.network, self.network.settings
         count = len(network.diseases)
-        reaches = [network.reach(observed) for observed in observations.seen]
+        reaches = [network.reach(observed) for observed in picture.seen]
         owner_of = np.zeros(len(network.links), dtype=np.int32)
         if reaches:
             # In reverse, so that a link set off twice belongs to the first observation.
@@ -60,17 +60,17 @@ class Scorer:
         links = np.flatnonzero(owner_of != 0) if reaches else _NO_LINKS
         owners, targets = owner_of[links] - 1, network.targets[links]
 
-        complaint = observations.complaint or ()
-        complained = np.array([place in complaint for place, _ in observations.seen], dtype=bool)[owners]
+        complaint = picture.complaint or ()
+        complained = np.array([place in complaint for place, _ in picture.seen], dtype=bool)[owners]
         votes = network.votes[links] * np.where(complained, network.stresses[links], 1.0)
-        votes *= self._overlap_factors(observations, links, owners, targets, votes)
+        votes *= self._overlap_factors(picture, links, owners, targets, votes)
         direct = np.bincount(targets, votes, count)
         support = direct + np.bincount(network.spread_to, direct[network.spread_from] * network.spread, count)
 
         penalties = np.bincount(targets, network.penalties[links], count)
         unmet = network.demanding.copy()
         unmet[targets[network.meets[links]]] = False
-        for place, basis in observations.names.items():
+        for place, basis in picture.names.items():
             # What an examination has just found is there, whatever the history would suggest.
             if basis in ("stated", "suspected", "named"):
                 unmet[self._lineages[place]] = False
@@ -80,8 +80,8 @@ class Scorer:
         unmet[self._subtypes[unmet[self._parents]]] = True
         factors = np.exp(-(penalties + settings.unmet * unmet)) * network.diseases.plausibility(sex, age)
         factors *= np.bincount(targets, self._grounds[links], count) > 0
-        factors *= self._coverage_factors(observations, reaches)
-        if observations.complaint is None:
+        factors *= self._coverage_factors(picture, reaches)
+        if picture.complaint is None:
             related = np.ones(count, dtype=bool)
         else:
             related = np.bincount(targets, self._explains[links] * complained, count) > 0
@@ -89,12 +89,12 @@ class Scorer:
         # Rounded before ranking, so that the last bit of a sum cannot reorder a tie.
         return Scored(links, owners, votes, direct, support, np.round(support * factors, _DECIMALS), related)
 
-    def _coverage_factors(self, observations: Observations, reaches: list[Reach]) -> np.ndarray | float:
+    def _coverage_factors(self, picture: ClinicalPicture, reaches: list[Reach]) -> np.ndarray | float:
         """A disease that accounts for the whole picture beats one that rests on a single striking finding."""
         diseases = self.network.diseases
         findings = [
             reach
-            for (place, basis), reach in zip(observations.seen, reaches, strict=True)
+            for (place, basis), reach in zip(picture.seen, reaches, strict=True)
             if basis == "present" and reach.salience and place not in self._need_no_explaining
         ]
         if not findings:
@@ -105,13 +105,13 @@ class Scorer:
         return np.exp(self.network.settings.coverage * (covered - covered[diseases.curated].max()))
 
     def _overlap_factors(
-        self, observations: Observations, links: np.ndarray, owners: np.ndarray, targets: np.ndarray, votes: np.ndarray
+        self, picture: ClinicalPicture, links: np.ndarray, owners: np.ndarray, targets: np.ndarray, votes: np.ndarray
     ) -> np.ndarray:
         """Findings read from the same words repeat each other, as patterns do: only the strongest counts fully."""
         groups: dict[int, int] = {}
         group_of = [
             groups.setdefault(-1 if place in self._patterns else end, len(groups))
-            for (place, _), (_, end) in observations.seen.items()
+            for (place, _), (_, end) in picture.seen.items()
         ]
         cells = np.array(group_of, dtype=np.intp)[owners] * len(self.network.diseases) + targets
         ranked = votes.round(9) + links * 1e-15  # the link's number breaks a tie

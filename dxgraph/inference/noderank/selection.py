@@ -3,7 +3,7 @@
 import numpy as np
 
 from dxgraph.inference.noderank.network import Network
-from dxgraph.inference.noderank.observations import Observations
+from dxgraph.inference.noderank.picture import ClinicalPicture
 from dxgraph.inference.noderank.scoring import Scored
 
 _CANDIDATES = 30
@@ -27,12 +27,12 @@ class Selector:
             if direct:
                 self._complications[cause] = {number[complication] for complication in direct}
 
-    def rank(self, scored: Scored, observations: Observations) -> list[int]:
+    def rank(self, scored: Scored, picture: ClinicalPicture) -> list[int]:
         """Best first, except that a complication goes before its known cause, taking that cause's score."""
         scores, settings = scored.scores, self._network.settings
         candidates = np.flatnonzero((scores > 0) & self._network.diseases.curated)
         order = candidates[np.argsort(-scores[candidates], kind="stable")][: max(_CANDIDATES, settings.top)].tolist()
-        basis = self._basis(order[0], observations) if order and settings.hierarchy else None
+        basis = self._basis(order[0], picture) if order and settings.hierarchy else None
         if basis in _ESTABLISHED:
             cause, diseases = order[0], self._network.diseases
             for disease in order[1:_PROMOTED_FROM]:
@@ -46,7 +46,7 @@ class Selector:
                     return [disease, *order]
         return order
 
-    def select(self, order: list[int], scored: Scored, observations: Observations) -> set[int]:
+    def select(self, order: list[int], scored: Scored, picture: ClinicalPicture) -> set[int]:
         settings, scores = self._network.settings, scored.scores
         if settings.as_published:
             return {disease for disease in order if scores[disease] >= settings.threshold}
@@ -56,10 +56,10 @@ class Selector:
             return set()
         first, selected = order[0], {order[0]}
         for disease in order[1 : settings.top]:
-            basis = self._basis(disease, observations)
+            basis = self._basis(disease, picture)
             close = scores[disease] >= settings.relative * scores[first]
             background = basis in _ESTABLISHED and self._follows(first, disease)
-            stated = observations.names.get(self._network.diseases.places[disease]) == "stated"
+            stated = picture.names.get(self._network.diseases.places[disease]) == "stated"
             akin = any(self.are_kin(disease, other) for other in selected)
             beside = stated and scores[disease] >= settings.beside * scores[first]
             if not akin and (close or background or beside):
@@ -94,8 +94,8 @@ class Selector:
         complications = self._complications.get(cause, set())
         return disease in complications or not complications.isdisjoint(self._ancestors[disease])
 
-    def _basis(self, disease: int, observations: Observations) -> str | None:
+    def _basis(self, disease: int, picture: ClinicalPicture) -> str | None:
         """How the note names this disease, or else one above or below it."""
-        number, names = self._network.diseases.number, observations.names
+        number, names = self._network.diseases.number, picture.names
         kin = (basis for place, basis in names.items() if self.are_kin(disease, number[place]))
         return names.get(self._network.diseases.places[disease]) or next(kin, None)

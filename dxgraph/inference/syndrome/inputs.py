@@ -28,7 +28,7 @@ def example_of(text: str, read: TcmNote, alphabet: Alphabet, length: int) -> Exa
     offsets = np.array([-1, *complaint, -1, *body])
     links = {
         (token, seen.finding)
-        for seen in read.observations
+        for seen in read.findings
         for token in np.flatnonzero((offsets >= seen.start) & (offsets < seen.end)).tolist()
     }
     return Example(first + second[1:], len(complaint), np.array(sorted(links), dtype=np.int64).reshape(-1, 2))
@@ -46,7 +46,7 @@ def _within(text: str, read: TcmNote, room: int) -> list[int]:
     """The offsets to read. A long note loses its clauses without findings, then its middle: the pulse is last."""
     clauses = [range(*clause.span()) for clause in _CLAUSE.finditer(text)]
     if sum(map(len, clauses)) > room:
-        starts = {seen.start for seen in read.observations}
+        starts = {seen.start for seen in read.findings}
         clauses = [clause for clause in clauses if not starts.isdisjoint(clause)] or clauses
     offsets = [offset for clause in clauses for offset in clause]
     return offsets if len(offsets) <= room else offsets[: room // 2] + offsets[room // 2 - room :]

@@ -44,15 +44,15 @@ class Differentiator:
 
     def _result(self, note: Note) -> Syndromes:
         read = self._reader.read(note)
-        if not read.observations:
+        if not read.findings:
             return Syndromes(id=note.id, knowledge=self.knowledge_hash, notice="No TCM finding was read.")
-        votes = self._graph.vote(read.observations)
+        votes = self._graph.vote(read.findings)
         scores = votes.scores
         if self._model:
             probabilities = self._model.probabilities(note, read)
             scores = probabilities if self._alone else blended(scores, probabilities)
         spans: dict[int, tuple[int, int]] = {}
-        for seen in read.observations:
+        for seen in read.findings:
             for finding in (seen.finding, *self._reader.hierarchy[seen.finding]):
                 spans.setdefault(finding, (seen.start, seen.end))
         fits = self._graph.fits(votes.matches, scores)
@@ -67,8 +67,8 @@ class Differentiator:
             locations=locations,
             natures=natures,
             syndromes=[self._syndrome(row, fits[row], spans) for row in self._graph.best(fits, _SYNDROMES)],
-            findings=self._names([seen.finding for seen in read.observations]),
-            complaint=self._names([seen.finding for seen in read.observations if seen.in_complaint]),
+            findings=self._names([seen.finding for seen in read.findings]),
+            complaint=self._names([seen.finding for seen in read.findings if seen.in_complaint]),
             complaint_span=read.complaint,
         )
 

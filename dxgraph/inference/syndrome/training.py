@@ -75,7 +75,7 @@ def _split(records: Sequence[TcmRecord], settings: SyndromeSettings) -> tuple[li
 
 def _first_places(records: Sequence[TcmRecord], learned: LearnedGraph, kdsd: np.ndarray) -> dict[str, dict[str, float]]:
     truth, _ = learned.targets(records)
-    graph = np.array([learned.graph.vote(learned.reader.read(record.note).observations).scores for record in records])
+    graph = np.array([learned.graph.vote(learned.reader.read(record.note).findings).scores for record in records])
     return {
         method: {
             f"{name}s": round(float(precision_at(truth[rows][:, kind], scores[rows][:, kind], 1).mean()), 4)

@@ -17,7 +17,7 @@ from dxgraph.domain.knowledge import Edge, Knowledge
 from dxgraph.domain.tcm import ELEMENT_KINDS, HEAVIEST, USUAL_WEIGHT
 from dxgraph.errors import KnowledgeWarning
 from dxgraph.text.syndrome_names import SyndromeNames
-from dxgraph.text.tcm import Observation
+from dxgraph.text.tcm import TcmFinding
 
 _COMPLAINT, _UNCERTAIN = 1.25, 0.5
 # The part of an element's score that comes through syndromes, and how sharply the best of them are preferred.
@@ -74,7 +74,7 @@ class ElementGraph:
         """(rows, elements), true throughout each kind of which the row has an element."""
         return np.select(self.kinds, [marked[:, kind].any(axis=1, keepdims=True) for kind in self.kinds], False)
 
-    def vote(self, observations: Sequence[Observation]) -> Votes:
+    def vote(self, observations: Sequence[TcmFinding]) -> Votes:
         strengths: dict[int, float] = {}
         for seen in observations:
             strength = (_COMPLAINT if seen.in_complaint else 1) * (1 if seen.certain else _UNCERTAIN)

@@ -9,11 +9,11 @@ from rapidfuzz import fuzz, process
 from scipy.stats import hypergeom
 
 from dxgraph.domain.network import CIRCUMSTANCE_KINDS, RESULT_KINDS
+from dxgraph.inference.extraction import unread_spans
 from dxgraph.inference.noderank.learning.study import Study
 from dxgraph.inference.privacy import SEVERAL_PATIENTS, anonymous_text
-from dxgraph.inference.reading import unread_phrases
+from dxgraph.text.lexicon import NAMED_LABELS, wordings
 from dxgraph.text.similarity import DECISIVE
-from dxgraph.text.vocabulary import NAMED_LABELS, wordings
 
 _WORDING = re.compile(r"[\u4e00-\u9fff]{3,12}")
 _LEAD_IN = re.compile(r"^(?:患者|自觉|自诉|出现|伴有|并|伴|有|感)+")
@@ -64,7 +64,7 @@ class _Contrast(NamedTuple):
 
 def _edges(study: Study, contrast: _Contrast) -> Iterator[Proposal]:
     diagnoser, network = study.diagnoser, study.diagnoser.network
-    concepts, names = diagnoser.reading.reader.knowledge.concepts, network.diseases.names
+    concepts, names = diagnoser.reader.knowledge.concepts, network.diseases.names
     showing: dict[int, set[str]] = defaultdict(set)
     for record, read in zip(study.records, study.reads, strict=True):
         for place, basis in diagnoser.assess(read)[0].seen:
@@ -95,14 +95,14 @@ def _label_aliases(study: Study) -> Iterator[Proposal]:
 
 def _wordings(study: Study, contrast: _Contrast) -> Iterator[Proposal]:
     """Clauses that gave no finding: like a known wording, or typical of a disease."""
-    knowledge = study.diagnoser.reading.reader.knowledge
+    knowledge = study.diagnoser.reader.knowledge
     known = {text: knowledge.concepts[place] for text, place, tier in wordings(knowledge) if tier == "curated"}
     choices = [text for text, concept in known.items() if concept.label in NAMED_LABELS]
     showing: dict[str, set[str]] = defaultdict(set)
     for record, read in zip(study.records, study.reads, strict=True):
         text = anonymous_text(record.note.text, record.identity)
-        for unread in unread_phrases(text, read):
-            phrase = _LEAD_IN.sub("", unread.strip(" ,.。;、"))
+        for start, end in unread_spans(read):
+            phrase = _LEAD_IN.sub("", text[start:end].strip().strip(" ,.。;、"))
             if _WORDING.fullmatch(phrase) and not _DENIED_OR_NORMAL.search(phrase) and phrase not in known:
                 showing[phrase].add(record.patient)
     for phrase, patients in showing.items():

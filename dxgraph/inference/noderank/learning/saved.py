@@ -14,7 +14,7 @@ def with_model(diagnoser: Diagnoser, model: Model) -> Diagnoser:
     if diagnoser.network.settings.as_published:
         raise InputError("The paper's method has no learned weights. Leave out either it or the diagnosis model.")
     weights = model.document(WEIGHTS, list[Weight])
-    reweighter = Reweighter(diagnoser.reading.reader.knowledge, diagnoser.network)
+    reweighter = Reweighter(diagnoser.reader.knowledge, diagnoser.network)
     if gone := sorted({w.of[1] for w in weights if w.of[0] == PRIOR and w.of not in reweighter.numbers}):
         message = (
             f"{model.folder}: {len(gone)} of its diseases, such as {gone[0]}, have left the graph and are ignored."
@@ -22,4 +22,4 @@ def with_model(diagnoser: Diagnoser, model: Model) -> Diagnoser:
         warnings.warn(message, KnowledgeWarning, stacklevel=2)
     network = reweighter.apply(weights)
     network.model = model.fingerprint
-    return Diagnoser(diagnoser.reading, network)
+    return Diagnoser(diagnoser.batch_reader, network)

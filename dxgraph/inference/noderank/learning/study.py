@@ -29,7 +29,7 @@ class Study:
         self.records = self.classes.records
         notes = [record.note for record in self.records]
         chunks = (notes[start : start + _CHUNK] for start in range(0, len(notes), _CHUNK))
-        self.reads = [read for chunk in chunks for read in diagnoser.reading.read(chunk)]
+        self.reads = [read for chunk in chunks for read in diagnoser.batch_reader.read(chunk)]
 
     def rank(self, diagnoser: Diagnoser, rows: np.ndarray) -> Ranking:
         """Classes in the order in which `diagnose` would show their diseases."""
@@ -37,9 +37,9 @@ class Study:
         scores = np.full((len(rows), len(self.classes.keys)), -np.inf, dtype=np.float32)
         chosen = np.zeros(scores.shape, dtype=bool)
         for place, row in enumerate(rows):
-            observations, scored = diagnoser.assess(self.reads[row])
-            order = diagnoser.selector.rank(scored, observations)
-            selected = diagnoser.selector.select(order, scored, observations)
+            picture, scored = diagnoser.assess(self.reads[row])
+            order = diagnoser.selector.rank(scored, picture)
+            selected = diagnoser.selector.select(order, scored, picture)
             network = diagnoser.network
             top = max(len(order), network.settings.top)
             order = with_crawled(order, selected, scored.scores, network.diseases.crawled, top)
@@ -50,11 +50,11 @@ class Study:
         return Ranking(scores, chosen)
 
     def with_weights(self, weights: list[Weight]) -> Diagnoser:
-        return Diagnoser(self.diagnoser.reading, self.reweighter.apply(weights)) if weights else self.diagnoser
+        return Diagnoser(self.diagnoser.batch_reader, self.reweighter.apply(weights)) if weights else self.diagnoser
 
     @cached_property
     def reweighter(self) -> Reweighter:
-        return Reweighter(self.diagnoser.reading.reader.knowledge, self.diagnoser.network)
+        return Reweighter(self.diagnoser.reader.knowledge, self.diagnoser.network)
 
     @cached_property
     def examples(self) -> list[Example]:

@@ -1,4 +1,4 @@
-"""Findings and diseases composed from their parts: terms within a phrase, or findings within a note."""
+"""The ways in which findings and diseases are made of parts: terms within a phrase, or findings within a note."""
 
 import warnings
 from collections import defaultdict
@@ -8,9 +8,10 @@ from typing import NamedTuple
 from dxgraph.domain.hierarchy import Hierarchy
 from dxgraph.domain.knowledge import Knowledge
 from dxgraph.errors import KnowledgeWarning
+from dxgraph.text.lexicon import NO_TERMS, Lexicon, Terms
 
-Terms = frozenset[int]
 _MEMO_LIMIT = 200_000
+_ROLES_IN_A_WAY = {"sign", "site", "quality", "exam"}
 
 
 class Way(NamedTuple):
@@ -41,43 +42,62 @@ def ways_of(knowledge: Knowledge) -> Iterator[Way]:
             yield Way(whole_place, written, wanted, lacking)
 
 
-class Composer:
+def ways_from_names(knowledge: Knowledge, lexicon: Lexicon, composed: set[int]) -> Iterator[Way]:
+    """A name that is one sign with its sites and qualities needs no `parts`: 肝进行性肿大 is 肝+进行性+肿大."""
+    layer = lexicon.word_layer
+    for place, concept in enumerate(knowledge.concepts):
+        if place in composed or lexicon.names.get(concept.key) != place:
+            continue
+        found = layer.find(concept.key)
+        if len(found) > 1 and sum(end - start for _, start, end in found) == len(concept.key):
+            slots = tuple(frozenset(layer.meanings[index].terms) for index, _, _ in found)
+            roles = [{lexicon.roles[term] for term in slot} for slot in slots]
+            if all(len(role) == 1 and role <= _ROLES_IN_A_WAY for role in roles) and roles.count({"sign"}) == 1:
+                yield Way(place, concept.name, slots, NO_TERMS)
+
+
+class WayIndex:
     """Finds the most specific concepts that a sign makes with the terms around it."""
 
-    def __init__(self, knowledge: Knowledge, hierarchy: Hierarchy) -> None:
+    def __init__(self, knowledge: Knowledge, hierarchy: Hierarchy, lexicon: Lexicon) -> None:
         self._hierarchy = hierarchy
-        terms = knowledge.labelled("Term")
-        signs = {place for place, term in terms.items() if term.properties.get("role") == "sign"}
-        sites = {place for place, term in terms.items() if term.properties.get("role") == "site"}
-        self.located: set[int] = set()
+        signs = {place for place, role in lexicon.roles.items() if role == "sign"}
+        sites = {place for place, role in lexicon.roles.items() if role == "site"}
         self.patterns: list[Way] = []
         # sign -> a term of the way's next place (the sign again, if it stands alone) -> ways
         self._ways: dict[int, dict[int, list[Way]]] = defaultdict(lambda: defaultdict(list))
-        self._memo: dict[tuple[Terms, Terms, Terms], tuple[int, ...]] = {}
-        for way in ways_of(knowledge):
-            if not way.slots[0] <= terms.keys():
+        self._memo: dict[tuple[Terms, Terms, Terms, Terms, tuple[Terms, ...]], tuple[int, ...]] = {}
+        written = list(ways_of(knowledge))
+        sited: set[int] = set()
+        unsited: set[int] = set()
+        for way in (*written, *ways_from_names(knowledge, lexicon, {way.whole for way in written})):
+            if not way.slots[0] <= lexicon.roles.keys():
                 self.patterns.append(way)
                 continue
             head, *rest = sorted(way.slots, key=signs.isdisjoint)
             for sign in head & signs:
                 for term in rest[0] if rest else (sign,):
                     self._ways[sign][term].append(way)
-            if not all(map(sites.isdisjoint, way.slots)):
-                self.located.add(way.whole)
+            (unsited if all(map(sites.isdisjoint, way.slots)) else sited).add(way.whole)
+        self.need_a_site = sited - unsited
 
-    def compose(self, signs: Terms, sites: Terms, qualities: Terms) -> tuple[int, ...]:
-        """`signs` holds one sign with its ancestors and examination. Each combination of terms is worked out once."""
-        found = self._memo.get((signs, sites, qualities))
+    def wholes(
+        self, signs: Terms, sites: Terms, qualities: Terms, examinations: Terms, using: tuple[Terms, ...] = ()
+    ) -> tuple[int, ...]:
+        """A way must use a term from each set in `using`. Each combination is worked out once."""
+        key = signs, sites, qualities, examinations, using
+        found = self._memo.get(key)
         if found is None:
-            terms = signs | sites | qualities
+            terms = signs | sites | qualities | examinations
             wholes = {
                 way.whole
-                for sign in terms & self._ways.keys()
+                for sign in signs & self._ways.keys()
                 for term in terms & self._ways[sign].keys()
                 for way in self._ways[sign][term]
                 if not any(map(terms.isdisjoint, way.slots))
+                and not any(all(map(used.isdisjoint, way.slots)) for used in using)
             }
             found = self._hierarchy.most_specific(wholes)
             if len(self._memo) < _MEMO_LIMIT:
-                self._memo[signs, sites, qualities] = found
+                self._memo[key] = found
         return found

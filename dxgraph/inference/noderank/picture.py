@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from dxgraph.domain.knowledge import Knowledge
 from dxgraph.domain.network import CIRCUMSTANCE_KINDS, RESULT_KINDS
+from dxgraph.domain.observations import Observation
 from dxgraph.inference.noderank.diseases import Diseases
-from dxgraph.text.qualifiers import ADVISED, COMPLAINT, DOUBTED, EXAMINED, FAMILY, NEGATED, OPINION, PAST, Hit
 from dxgraph.text.reader import Reader
 
 # How a disease's own name may stand in a note, weakest first.
@@ -14,7 +14,7 @@ NAME_BASES = ("opinion", "known", "suspected", "named", "stated")
 _STRENGTH = {basis: strength for strength, basis in enumerate(NAME_BASES)}
 
 
-class Observations(NamedTuple):
+class ClinicalPicture(NamedTuple):
     """`seen` maps (place, basis) to its first span. `held` has every place that is so now or was, with ancestors.
 
     `complaint` holds the places of the chief complaint, or is None if the note has no such section.
@@ -27,21 +27,21 @@ class Observations(NamedTuple):
     complaint: set[int] | None
 
 
-class Observer:
+class PictureBuilder:
     def __init__(self, reader: Reader, diseases: Diseases) -> None:
         knowledge: Knowledge = reader.knowledge
         self._hierarchy, self._diseases = reader.hierarchy, diseases
         kinds = [concept.properties.get("kind") for concept in knowledge.concepts]
         self.circumstances = {place for place, kind in enumerate(kinds) if kind in CIRCUMSTANCE_KINDS}
         self._results = {place for place, kind in enumerate(kinds) if kind in RESULT_KINDS}
-        self.patterns = {way.whole for way in reader.composer.patterns}
+        self.patterns = {way.whole for way in reader.ways.patterns}
         self._lasting = {place for place, kind in enumerate(kinds) if kind == "history"} | diseases.number.keys()
         self._patterns = defaultdict(list)
-        for way in reader.composer.patterns:
+        for way in reader.ways.patterns:
             for part in min(way.slots, key=len):
                 self._patterns[part].append(way)
 
-    def observe(self, hits: list[Hit], has_complaint: bool) -> Observations:
+    def build(self, observations: list[Observation], has_complaint: bool) -> ClinicalPicture:
         """Conflicts: what is present anywhere in the note outweighs its denial or a normal value elsewhere."""
         seen: dict[tuple[int, str], tuple[int, int]] = {}
         denied: dict[int, tuple[int, int]] = {}
@@ -49,25 +49,27 @@ class Observer:
         opinions: dict[int, tuple[int, int]] = {}
         complaint = set()
         number = self._diseases.number
-        for start, end, place, flags, _ in hits:
-            if flags & NEGATED:
+        for found in observations:
+            place, span = found.concept, (found.start, found.end)
+            if found.polarity == "denied":
                 # 否认肝炎病史 says nothing about today's illness.
-                if not flags & (PAST | FAMILY | ADVISED):
-                    denied.setdefault(place, (start, end))
-            elif flags & FAMILY:
-                seen.setdefault((place, "family"), (start, end))
-            elif not flags & ADVISED:
+                if found.time == "current" and found.subject == "patient":
+                    denied.setdefault(place, span)
+            elif found.subject != "patient":
+                if found.subject == "relative":
+                    seen.setdefault((place, "family"), span)
+            elif found.certainty != "hypothetical":
                 # Reports hedge what they describe (考虑空腔脏器穿孔). A hedged disease is `suspected` instead.
-                described = flags & EXAMINED and place in self._results
-                if not flags & (OPINION if described else DOUBTED | OPINION):
-                    seen.setdefault((place, "history" if flags & PAST else "present"), (start, end))
-                if flags & COMPLAINT and place not in self.circumstances:
+                hedged = found.certainty == "doubted" and found.examined and place in self._results
+                if found.certainty == "certain" or hedged:
+                    seen.setdefault((place, "history" if found.time == "past" else "present"), span)
+                if found.section == "complaint" and place not in self.circumstances:
                     complaint.add(place)
-                if place in number and (basis := self._basis_of_name(place, flags)):
-                    if flags & OPINION:
-                        opinions.setdefault(place, (start, end))
+                if place in number and (basis := self._basis_of_name(found)):
+                    if found.certainty == "opinion":
+                        opinions.setdefault(place, span)
                     if place not in named or _STRENGTH[basis] > _STRENGTH[named[place][0]]:
-                        named[place] = (basis, start, end)
+                        named[place] = (basis, *span)
         present, held = self._close(seen)
         for place in [place for place, basis in seen if basis == "history" and (place, "present") in seen]:
             del seen[place, "history"]
@@ -84,18 +86,19 @@ class Observer:
             place for place, basis in seen if basis == "present" and not complaint.isdisjoint(self._hierarchy[place])
         }
         names = {place: basis for place, (basis, _, _) in named.items()}
-        return Observations(seen, names, opinions, set(held), complaint if has_complaint else None)
+        return ClinicalPicture(seen, names, opinions, set(held), complaint if has_complaint else None)
 
-    def _basis_of_name(self, place: int, flags: int) -> str | None:
-        if flags & OPINION or (flags & DOUBTED and not flags & EXAMINED):
-            return None if flags & PAST else "opinion"
-        if flags & PAST:
-            if flags & DOUBTED or not self._diseases.chronic[self._diseases.number[place]]:
+    def _basis_of_name(self, found: Observation) -> str | None:
+        doubted, past = found.certainty == "doubted", found.time == "past"
+        if found.certainty == "opinion" or (doubted and not found.examined):
+            return None if past else "opinion"
+        if past:
+            if doubted or not self._diseases.chronic[self._diseases.number[found.concept]]:
                 return None
-            return "named" if flags & COMPLAINT else "known"
-        if flags & DOUBTED:
+            return "named" if found.section == "complaint" else "known"
+        if doubted:
             return "suspected"
-        return "stated" if flags & EXAMINED else "named"
+        return "stated" if found.examined else "named"
 
     def _close(self, seen: dict[tuple[int, str], tuple[int, int]]) -> tuple[set[int], dict[int, tuple[int, int]]]:
         present: set[int] = set()

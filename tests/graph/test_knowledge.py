@@ -6,7 +6,7 @@ from dxgraph.domain.facts import Fact, Node, Ref, Source
 from dxgraph.domain.knowledge import Alias, Concept, Edge, Scope
 from dxgraph.errors import KnowledgeWarning
 from dxgraph.etl.loading import load
-from dxgraph.graph.reading import read_knowledge
+from dxgraph.graph.knowledge import read_knowledge
 from dxgraph.graph.schema import read_marker
 
 SCOPE = Scope(("Finding", "Disease"), ("INDICATES",))

@@ -1,0 +1,116 @@
+"""What a note doubts, supposes, reports as someone's opinion, or only names."""
+
+import re
+from collections.abc import Iterator
+
+from dxgraph.text.qualify.scopes import (
+    CLAUSE_ENDS,
+    PART_ENDS,
+    SENTENCE_ENDS,
+    Scope,
+    after_listing_clauses,
+    end_of,
+    item_before,
+    list_before,
+    next_of,
+    previous_of,
+    scope_of,
+)
+from dxgraph.text.terms import Tokens
+
+ONLY_NAMED = "only named"
+"""发热门诊 and 头孢过敏 say nothing of a fever or a drug taken."""
+
+_DENIALS = frozenset({"denies", "denies_touch", "denies_before", "normal"})
+_DOUBT_ENDS = CLAUSE_ENDS | {"turns"}
+_SUPPOSITION_ENDS = _DOUBT_ENDS | {"answers_yes", "answers_no"}
+# 如出现黑便及时就诊，患者现仍腹痛: the note is back with the patient.
+_CONDITION_ENDS = SENTENCE_ENDS | {"this_episode", "now"}
+_NEXT_CONCLUSION = re.compile(r" \d{1,2}[.、)]|(?<=[\u4e00-\u9fff])\d{1,2}[.、](?=[\u4e00-\u9fff])")
+_OPINION_REACH = 80  # characters
+
+
+def certainty_scopes(tokens: Tokens) -> Iterator[Scope]:
+    yield from _doubts(tokens)
+    yield from _opinions(tokens)
+    yield from _suppositions(tokens)
+    starts = tokens.starts
+    for cue in tokens.of("answers_yes", "answers_no"):
+        yield Scope(end_of(tokens, previous_of(tokens, cue, _SUPPOSITION_ENDS | {"space"})), starts[cue], "")
+    for cue in tokens.of("unanswered"):
+        yield scope_of(tokens, cue, list_before(tokens, cue), starts[cue], ONLY_NAMED)
+    for cue in tokens.of("colon"):
+        # 脑膜刺激征：颈部无抵抗. The name is a heading, and what follows is its result.
+        if (end := starts[cue]) and tokens.heads[end - 1] and _denial_follows(tokens, cue):
+            yield from (Scope(name.start, end, ONLY_NAMED) for name in tokens.names if name.end == end)
+    for cue in tokens.of("only_named"):
+        if (end := starts[cue]) and tokens.heads[end - 1] and not _acts(tokens, cue):
+            named = [name.start for name in tokens.names if name.end == end] or [starts[cue - 1]]
+            yield scope_of(tokens, cue, named[0], end, ONLY_NAMED)
+
+
+def _denial_follows(tokens: Tokens, colon: int) -> bool:
+    return tokens.words[next_of(tokens, colon, CLAUSE_ENDS | _DENIALS)].cues.isdisjoint(CLAUSE_ENDS)
+
+
+def _acts(tokens: Tokens, cue: int) -> bool:
+    """In 因腹痛门诊就诊 and 腹痛药物不能缓解 the word begins what comes next."""
+    text = tokens.text
+    opening = end_of(tokens, previous_of(tokens, cue, CLAUSE_ENDS))
+    because = "因" in text[opening : tokens.starts[cue]]
+    return because or text.startswith(
+        ("以", "拟", "治疗", "控制", "不", "可", "难", "差", "欠", "减"), tokens.ends[cue]
+    )
+
+
+def _doubts(tokens: Tokens) -> Iterator[Scope]:
+    starts, ends = tokens.starts, tokens.ends
+    for cue in tokens.of("doubts", "doubts_either"):
+        end = starts[next_of(tokens, cue, _DOUBT_ENDS)]
+        if numbered := _NEXT_CONCLUSION.search(tokens.text, ends[cue] + 2, end):
+            end = numbered.start()
+        goes_on = tokens.words[cue + 1].cues.isdisjoint(("joins", "lists", "space"))
+        if "doubts" in tokens.words[cue].cues or (goes_on and tokens.has_head(ends[cue], end)):
+            yield scope_of(tokens, cue, ends[cue], end, "doubted")
+        else:
+            yield scope_of(tokens, cue, _doubted_before(tokens, cue), starts[cue], "doubted")
+    for cue in tokens.of("doubts_before"):
+        yield scope_of(tokens, cue, item_before(tokens, cue)[0], starts[cue], "doubted")
+
+
+def _doubted_before(tokens: Tokens, cue: int) -> int:
+    """腹痛待查 doubts the cause and not the pain, so there the scope is empty."""
+    if tokens.text.startswith(("待查", "待诊"), tokens.starts[cue]):
+        return tokens.starts[cue]
+    return list_before(tokens, cue)
+
+
+def _opinions(tokens: Tokens) -> Iterator[Scope]:
+    text, starts, ends = tokens.text, tokens.starts, tokens.ends
+    for cue in tokens.of("opines"):
+        yield scope_of(tokens, cue, ends[cue], starts[next_of(tokens, cue, CLAUSE_ENDS)], "opinion")
+    for cue in tokens.of("opines_before"):
+        # The opinion runs from the last 以 or 拟, which a quoted list may put several commas back.
+        end, clause = starts[cue], end_of(tokens, previous_of(tokens, cue, CLAUSE_ENDS))
+        window = max(end - _OPINION_REACH, end_of(tokens, previous_of(tokens, cue, SENTENCE_ENDS)))
+        opening = max(text.rfind("以", window, end), text.rfind("拟", window, end))
+        quoted = opening >= 0 and '"' in text[opening : opening + 5]
+        yield scope_of(tokens, cue, opening if quoted or opening >= clause else clause, end, "opinion")
+
+
+def _suppositions(tokens: Tokens) -> Iterator[Scope]:
+    starts, ends = tokens.starts, tokens.ends
+    for cue in tokens.of("supposes"):
+        closing = after_listing_clauses(tokens, next_of(tokens, cue, _SUPPOSITION_ENDS))
+        yield scope_of(tokens, cue, ends[cue], starts[closing], "hypothetical")
+    for cue in tokens.of("supposes_sentence"):
+        yield scope_of(tokens, cue, ends[cue], starts[next_of(tokens, cue, _CONDITION_ENDS)], "hypothetical")
+    for cue in tokens.of("supposes_before"):
+        opening = previous_of(tokens, cue, CLAUSE_ENDS)
+        # 出现黑便、呕血，请立即就诊: the advice stands in a clause of its own.
+        if opening >= 0 and tokens.ends[opening] == starts[cue] and "comma" in tokens.words[opening].cues:
+            earlier = end_of(tokens, previous_of(tokens, opening, PART_ENDS | {"comma"}))
+            if tokens.text.startswith(("出现", "有", "如", "当", "遇"), earlier):
+                yield scope_of(tokens, cue, earlier, starts[cue], "hypothetical")
+        else:
+            yield scope_of(tokens, cue, end_of(tokens, opening), starts[cue], "hypothetical")

@@ -1,0 +1,190 @@
+"""What a note denies."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cache
+
+from dxgraph.text.cues import any_of, word_lists
+from dxgraph.text.grammar import unknown_characters
+from dxgraph.text.qualify.scopes import (
+    ANSWERS,
+    CLAUSE_ENDS,
+    Scope,
+    item_before,
+    list_before,
+    next_of,
+    only_lists,
+    scope_of,
+)
+from dxgraph.text.terms import Tokens
+
+DENIED = "denied"
+UNCLEAR = "unclear"
+"""What may or may not be denied gives no finding: the 咳嗽 of 无发热、畏寒，咳嗽、咯血."""
+_ALWAYS_ENDS = ANSWERS | {"full_stop", "semicolon", "turns", "absorbs_denial", "denies", "denies_touch", "denies_next"}
+_MAY_END = _ALWAYS_ENDS | {"comma", "line_break", "joins", "resumes", "space", "dot", "colon", "changes"}
+_ITEM_ENDS = CLAUSE_ENDS | ANSWERS | {"space", "dot", "unticked", "lists"}
+_RUN_ENDS = CLAUSE_ENDS | {"space", "dot"}
+_NOTHING_FOLLOWS = re.compile(r"[的过了 \0]*[,。;、.)\]\"\n\x01-\x04]")
+_MAY_CLOSE = frozenset('的过了 \0,。;、.)]"\n\1\2\3\4')
+_STANDS_ALONE = re.compile(" +[\u4e00-\u9fffa-z]")
+_CLOSES_A_LIST = re.compile("[及和或]|等(?![大圆级待])")
+_LONGEST_COMMA_LIST = 12  # clauses
+
+
+def polarity_scopes(tokens: Tokens) -> Iterator[Scope]:
+    text, starts, ends = tokens.text, tokens.starts, tokens.ends
+    for cue in tokens.of("denies", "denies_touch"):
+        start = ends[cue]
+        if text[start] in _MAY_CLOSE and _trails(tokens, cue):
+            yield scope_of(tokens, cue, list_before(tokens, cue), start, DENIED)
+            continue
+        first, end = _denied_after(tokens, cue)
+        # The cue of 未触及肝脾 is itself the sign that is denied.
+        yield Scope(starts[cue] if tokens.words[cue].signs else first, end, DENIED, starts[cue], start)
+        if text[end] == "," and "、" in text[start:end]:
+            yield from _unclear_after(tokens, end)
+    for cue in tokens.of("denies_next"):
+        yield scope_of(tokens, cue, ends[cue], _end_of_next(tokens, cue), DENIED)
+    for cue in tokens.of("unticked"):
+        yield scope_of(tokens, cue, ends[cue], starts[next_of(tokens, cue, _ITEM_ENDS)], DENIED)
+    for cue in tokens.of("denies_enlargement"):
+        yield scope_of(tokens, cue, starts[cue], ends[cue], DENIED)
+    for cue in tokens.of("denies_before", "answers_no"):
+        yield scope_of(tokens, cue, list_before(tokens, cue), starts[cue], DENIED)
+    for cue in tokens.of("normal"):
+        start = starts[cue]
+        if tokens.has_head(max(start - 3, 0), start) and text[start - 2] != ",":
+            yield scope_of(tokens, cue, list_before(tokens, cue), start, DENIED)
+        if text[start] in "无未末没" and text[ends[cue]] not in ",。":
+            # 未见异常隆起 and 无异常分泌物 deny what follows as well.
+            yield scope_of(tokens, cue, *_denied_after(tokens, cue), DENIED)
+    for cue in tokens.of("unrelated"):
+        yield scope_of(tokens, cue, item_before(tokens, cue)[0], starts[cue], DENIED)
+    for cue in tokens.of("affirms", "answers_yes"):
+        yield Scope(item_before(tokens, cue)[0], starts[cue], "")
+
+
+def _trails(tokens: Tokens, cue: int) -> bool:
+    """Whether the cue is about what came before it: 黄疸未见, and 发热 无 咳嗽 有, but not 患者无⏎发热."""
+    text, start, end = tokens.text, tokens.starts[cue], tokens.ends[cue]
+    closing = _NOTHING_FOLLOWS.match(text, end)
+    if closing and closing[0][-1] != "\n":
+        return True
+    if not (closing or _STANDS_ALONE.match(text, end)):
+        return False
+    item = item_before(tokens, cue)[0]
+    if "denies_touch" in tokens.words[cue].cues:
+        return item < start
+    return tokens.has_head(item, start)
+
+
+def _denied_after(tokens: Tokens, cue: int) -> tuple[int, int]:
+    """A denial runs to the end of its list."""
+    words, starts, ends, text = tokens.words, tokens.starts, tokens.ends, tokens.text
+    start, token = ends[cue], cue
+    while True:
+        previous, token = token, next_of(tokens, token, _MAY_END)
+        cues, end = words[token].cues, starts[token]
+        if "comma" in cues:
+            return start, starts[_end_of_comma_list(tokens, token)] if _comma_list().match(text, end) else end
+        if not cues.isdisjoint(_ALWAYS_ENDS) or cues.isdisjoint(_MAY_END) or end - start > 400:
+            # 无外伤情况下 denies the injury, and in 无发热 咳嗽：有 the answer overrules.
+            return start, end
+        if end == start or not text[start:end].strip():
+            continue
+        denied_something = tokens.has_head(start, end)
+        if "changes" in cues:
+            # 未见腹痛缓解 denies the relief.
+            if tokens.heads[end - 1] and not _is_a_list(text, start, end) and not words[token].signs:
+                return end, ends[token]
+        elif "line_break" in cues or "joins" in cues:
+            return start, end
+        elif "resumes" in cues:
+            if (denied_something or unknown_characters(text[start:end])) and "lists" not in words[token - 1].cues:
+                return start, end
+        elif "colon" in cues:
+            if denied_something:
+                return start, ends[previous] if previous != cue else end
+        elif not _list_goes_on(tokens, token):
+            return start, end
+
+
+def _is_a_list(text: str, start: int, end: int) -> bool:
+    return any(mark in text[start:end] for mark in "、及和或")
+
+
+def _list_goes_on(tokens: Tokens, gap: int) -> bool:
+    """A space or a dot may part the items of a list (无皮疹 抽搐 呕吐), or two clauses (无发热 腹痛3天)."""
+    text, start, end = tokens.text, tokens.starts[gap], tokens.ends[gap]
+    if text[start - 1] in " 、及和或" or text[end] in " 、及和或,。" or (text[start - 1] + text[end]).isascii():
+        return True
+    closing = next_of(tokens, gap, _RUN_ENDS)
+    return bool(tokens.heads[end]) and only_lists(tokens, gap, closing)
+
+
+def _end_of_comma_list(tokens: Tokens, comma: int) -> int:
+    """Commas part a list if a word closes it (无压痛，反跳痛及肌紧张), or between usual companions (无恶心，呕吐)."""
+    text, words, starts, ends = tokens.text, tokens.words, tokens.starts, tokens.ends
+    closed = token = comma
+    if text[starts[comma] - 1] in "史等适状":
+        return comma
+    for _ in range(_LONGEST_COMMA_LIST):
+        following = next_of(tokens, token, CLAUSE_ENDS)
+        if "comma" not in words[token].cues or not only_lists(tokens, token, following):
+            break
+        clause = text[ends[token] : starts[following]].strip()
+        if _CLOSES_A_LIST.search(clause) or (clause.endswith("史") and tokens.has_head(ends[token], starts[following])):
+            return following
+        if closed == token and _are_companions(text[max(0, starts[token] - 4) : starts[token]].strip(), clause):
+            closed = following
+        token = following
+    return closed
+
+
+def _unclear_after(tokens: Tokens, comma: int) -> Iterator[Scope]:
+    """After a denied list, a clause of bare names that is a list itself, or stands before another denial."""
+    opening = bisect_left(tokens.starts, comma)
+    closing = next_of(tokens, opening, CLAUSE_ENDS)
+    text, start, end = tokens.text, comma + 1, tokens.starts[closing]
+    if "、" in text[start:end] or text.startswith(",无", end):
+        named = sum(name.end - name.start for name in tokens.names if start <= name.start < end and not name.whole)
+        if named >= end - start - text.count("、", start, end) and _are_short(text[start:end]):
+            yield Scope(start, end, UNCLEAR)
+
+
+def _are_short(items: str) -> bool:
+    """As symptoms are. 巩膜黄染 and 右下腹压痛 are statements of their own."""
+    return len(items.split("、")[0]) <= 2 or any(items.startswith(group) for group in _companions())
+
+
+def _are_companions(before: str, clause: str) -> bool:
+    return any(before.endswith(group) and clause.startswith(group) for group in _companions())
+
+
+@cache
+def _comma_list() -> re.Pattern[str]:
+    """What every such list looks like. It spares most denials the closer look."""
+    companion = any_of("companions.csv", *word_lists("companions.csv"))
+    return re.compile(rf", ?{companion}|(?:,[^,。;:\n无未否常]{{1,40}}?)+?[及和或等史]")
+
+
+@cache
+def _companions() -> list[tuple[str, ...]]:
+    return list(word_lists("companions.csv").values())
+
+
+def _end_of_next(tokens: Tokens, cue: int) -> int:
+    """不, 未 and 非 deny only what follows at once: 不头痛, 未发热、咳嗽, 非喷射性, but nothing in 未经治疗腹痛加重."""
+    words, starts, ends, heads = tokens.words, tokens.starts, tokens.ends, tokens.heads
+    end, token = ends[cue], cue + 1
+    if starts[token] == end and words[token].qualities and not words[token].signs:
+        return ends[token]
+    while starts[token] == end and words[token].sites and not heads[end]:
+        end, token = ends[token], token + 1
+    while heads[end]:
+        end = heads.find(0, end)
+        if tokens.text[end] in "、及或" and heads[end + 1]:
+            end += 1
+    return end

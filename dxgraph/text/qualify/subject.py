@@ -1,0 +1,119 @@
+"""Whose finding it is: the patient's, a relative's, or another person's."""
+
+from collections.abc import Iterator
+
+from dxgraph.text.qualify.scopes import (
+    CLAUSE_ENDS,
+    SENTENCE_ENDS,
+    Scope,
+    end_of,
+    item_before,
+    next_of,
+    only_lists,
+    previous_of,
+    scope_of,
+)
+from dxgraph.text.sections import Section
+from dxgraph.text.terms import Tokens
+
+_SUBJECTS = {"relative": "relative", "other_person": "other"}
+# A clause that opens so goes on about the same person: 父亲已故，死于肝癌.
+_ABOUT_THE_SAME = (
+    "死",
+    "因",
+    "患有",
+    "患",
+    "确诊",
+    "诊断",
+    "曾",
+    "均",
+    "也",
+    "亦",
+    "都",
+    "已",
+    "生前",
+    "系",
+    "为",
+    "去世",
+    "病",
+)
+_CLAUSE_OR_TURN = CLAUSE_ENDS | {"turns"}
+_INFORMANT_REACH = 8  # characters from the person to 代诉 or 陪同
+
+
+def subject_scopes(tokens: Tokens, sections: list[Section]) -> Iterator[Scope]:
+    starts, ends, text = tokens.starts, tokens.ends, tokens.text
+    for section in sections:
+        if section.kind == "family":
+            yield Scope(section.body, section.end, "relative", section.start, section.body)
+            for cue in tokens.of("patient"):
+                if section.body <= starts[cue] < section.end and _is_the_subject(tokens, cue):
+                    yield Scope(starts[cue], starts[next_of(tokens, cue, SENTENCE_ENDS)], "")
+    for kind, subject in _SUBJECTS.items():
+        for cue in tokens.of(kind):
+            if text[starts[cue] - 1] == "(" and text[ends[cue]] == ")":
+                yield scope_of(tokens, cue, item_before(tokens, cue)[0], starts[cue], subject)
+            elif not _only_attends(tokens, cue):
+                yield from _about(tokens, cue, subject)
+    for cue in tokens.of("relative_before"):
+        end = starts[next_of(tokens, cue, CLAUSE_ENDS)]
+        yield scope_of(tokens, cue, end_of(tokens, previous_of(tokens, cue, _CLAUSE_OR_TURN)), end, "relative")
+
+
+def _about(tokens: Tokens, cue: int, subject: str) -> Iterator[Scope]:
+    text, words, starts, ends = tokens.text, tokens.words, tokens.starts, tokens.ends
+    if text[starts[cue] - 1] == "的":
+        # 照顾脑梗死的老伴时扭伤: the illness comes first, and what follows is the patient's.
+        before = starts[cue] - 1
+        if tokens.heads[before - 1]:
+            yield scope_of(tokens, cue, tokens.heads.rfind(0, 0, before) + 1, before, subject)
+    closing = next_of(tokens, cue, _CLAUSE_OR_TURN)
+    while "comma" in words[closing].cues:
+        following = next_of(tokens, closing, _CLAUSE_OR_TURN)
+        same = text.startswith(_ABOUT_THE_SAME, ends[closing]) and "patient" not in words[closing + 1].cues
+        if not (same or only_lists(tokens, closing, following)):
+            break
+        closing = following
+    end = starts[closing]
+    for token in range(cue + 1, closing):
+        if "patient" in words[token].cues and _is_the_subject(tokens, token):
+            end = starts[token]
+            break
+    # 陪母亲住院时出现, 父亲去世后出现: the time is the relative's, and the finding the patient's.
+    turning = [
+        at
+        for word in ("时出现", "后出现", "时突", "时不慎", "时扭", "时摔", "期间")
+        if (at := text.find(word, ends[cue], end)) >= 0
+    ]
+    yield scope_of(tokens, cue, ends[cue], min([end, *turning]), subject)
+
+
+def _only_attends(tokens: Tokens, cue: int) -> bool:
+    """Whether the person tells of the patient, or was with them: 母亲代诉, 被妻子发现, 与父亲争吵."""
+    words, starts, ends, text = tokens.words, tokens.starts, tokens.ends, tokens.text
+    if cue and ends[cue - 1] == starts[cue] and "accompanies" in words[cue - 1].cues:
+        listed = cue > 1 and not words[cue - 2].cues.isdisjoint(("relative", "other_person", "patient"))
+        if not (listed and "lists" in words[cue - 1].cues and "patient" not in words[cue - 2].cues):
+            return True
+    closing = next_of(tokens, cue, CLAUSE_ENDS)
+    for token in range(cue + 1, closing):
+        if starts[token] - ends[cue] > _INFORMANT_REACH or tokens.has_head(ends[cue], starts[token]):
+            break
+        if "informs" in words[token].cues:
+            return True
+        if text.startswith("发现", starts[token]):
+            # 母亲发现皮疹 is the child's; 母亲去年发现乳腺癌 and 母亲体检发现 are her own.
+            return starts[token] == ends[cue] or text.endswith(("今晨", "今日", "无意中", "时"), 0, starts[token])
+    return False
+
+
+def _is_the_subject(tokens: Tokens, token: int) -> bool:
+    """Not in 患者父亲, nor in 结肠癌患者."""
+    following = tokens.words[token + 1].cues
+    owns_a_relative = tokens.starts[token + 1] - tokens.ends[token] <= 1 and not following.isdisjoint(_SUBJECTS)
+    start = tokens.starts[token]
+    return (
+        not owns_a_relative
+        and not (start and tokens.heads[start - 1])
+        and not tokens.text.endswith(("与", "类似", "同"), 0, start)
+    )

@@ -1,0 +1,149 @@
+"""What a note puts in the past."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from dxgraph.text.cues import any_of
+from dxgraph.text.qualify.scopes import (
+    CLAUSE_ENDS,
+    PART_ENDS,
+    SENTENCE_ENDS,
+    Scope,
+    end_of,
+    next_of,
+    only_lists,
+    opens_clause,
+    previous_of,
+    scope_of,
+)
+from dxgraph.text.sections import Section
+from dxgraph.text.terms import Tokens
+
+PAST = "past"
+DATED = "dated"
+"""Puts a disease or a result in the past, but not a symptom that began then: 3年前出现腹痛，胃镜示胃溃疡."""
+TREATED = "treated"
+"""Puts a disease in the past, and nothing else: 胃癌根治术后."""
+
+_COUNT = r"[\d一二两三四五六七八九十数几多半]{1,4}[余多+]?"
+_YEARS_AGO = re.compile(
+    r"年(?:(?<=[\d一二两三四五六七八九十数几多余+]年)[余多半]?[之以]?前|(?<=[去前]年))|岁(?<=\d岁)那?[时年]"
+)
+_YEAR = re.compile(r"((?:19[5-9]|20[0-4])\d)(?<![\d.]....)(?:年(?P<month>\d{1,2}月)?|(?P<day>[-./]\d{1,2}[-./]\d))")
+_LATELY = re.compile(rf"{_COUNT}个?(?:[天日周月]|小时|分钟|星期|h)[余多]?(?:[前来]|(?=[,。;\n]|入院|就诊))")
+_OPERATION = re.compile("术(?![史、])|切除|根治|修补|疗后")
+_OPERATION_REACH = 26  # characters
+_OPERATED_ON = re.compile(
+    rf"[^,。;\n]?{any_of('cues.csv', 'treated')}"
+    rf"|[^,。;\n拟需]{{0,8}}?{any_of('cues.csv', 'operates')}[^,。;\n]{{0,16}}?(?:术|切除)"
+)
+_LIST_OPENERS = ("有", "否认", "无", "患", "既往")
+_STATEMENT_ENDS = frozenset({"past_before", "healthy"})
+
+
+def time_scopes(tokens: Tokens, sections: list[Section]) -> Iterator[Scope]:
+    starts, ends = tokens.starts, tokens.ends
+    yield from _operations(tokens)
+    yield from _dates(tokens)
+    for section in sections:
+        if section.kind == "past":
+            yield Scope(section.body, section.end, PAST, section.start, section.body)
+            yield from _this_episode(tokens, section)
+    for cue in tokens.of("past"):
+        yield scope_of(tokens, cue, ends[cue], _end_of_past(tokens, cue, closes=True), PAST)
+    for cue in tokens.of("past_clause"):
+        sentence = previous_of(tokens, cue, SENTENCE_ENDS | {"now", "this_episode"})
+        # 起病后曾呕吐 is part of this illness.
+        if sentence < 0 or not tokens.words[sentence].cues.isdisjoint(SENTENCE_ENDS) or not _is_now(tokens, sentence):
+            yield scope_of(tokens, cue, ends[cue], starts[next_of(tokens, cue, CLAUSE_ENDS | {"turns"})], PAST)
+    for cue in tokens.of("past_before"):
+        yield scope_of(tokens, cue, _start_of_history(tokens, cue), ends[cue], PAST)
+    for cue in tokens.of("cured"):
+        if tokens.text[starts[cue] - 1] not in "未不难能法":
+            opening = previous_of(tokens, cue, PART_ENDS | {"this_episode"})
+            yield scope_of(tokens, cue, end_of(tokens, opening), starts[cue], PAST)
+
+
+def _operations(tokens: Tokens) -> Iterator[Scope]:
+    """胃癌根治术, or 因胃溃疡出血行胃大部切除术: the disease was then."""
+    text, heads, ends = tokens.text, tokens.heads, tokens.ends
+    for operation in _OPERATION.finditer(text):
+        window = operation.start() - _OPERATION_REACH
+        window = max(window, 0, *(text.rfind(mark, max(window, 0), operation.start()) for mark in ",。;\n、"))
+        while (start := heads.find(1, window, operation.start())) >= 0:
+            window = heads.find(0, start)
+            for end in {window, ends[bisect_left(ends, start + 1)], *(n.end for n in tokens.names if n.start == start)}:
+                if done := _OPERATED_ON.match(text, end):
+                    yield Scope(start, end, TREATED, max(end, done.end() - 2), done.end())
+
+
+def _dates(tokens: Tokens) -> Iterator[Scope]:
+    """A date with a month is old only beside a much later one: the note does not say what year it is."""
+    text = tokens.text
+    years = list(_YEAR.finditer(text))
+    latest = max((int(year[1]) for year in years), default=0)
+    old = [year for year in years if not (year["month"] or year["day"]) or int(year[1]) < latest - 1]
+    for date in (*old, *_YEARS_AGO.finditer(text)):
+        if tokens.heads[date.start()] and not text.startswith("前", date.end() - 1):
+            continue
+        token = bisect_left(tokens.starts, date.end()) - 1
+        end = _end_of_past(tokens, token, closes=False)
+        sentence = next_of(tokens, token, SENTENCE_ENDS)
+        goes_on = any(
+            "goes_on" in tokens.words[word].cues for word in range(token + 1, sentence) if tokens.starts[word] < end
+        )
+        value = DATED if goes_on or text.startswith(("以来", "至今", "来"), date.end()) else PAST
+        yield Scope(date.end(), end, value, *date.span())
+
+
+def _end_of_past(tokens: Tokens, cue: int, closes: bool) -> int:
+    """The past lasts to the end of its sentence, or until the note comes back to the present.
+
+    If it `closes`, 既往有胃病史 and 既往体健 are whole statements, and the next clause is about today again.
+    """
+    words, starts = tokens.words, tokens.starts
+    closing = next_of(tokens, cue, SENTENCE_ENDS)
+    end = starts[closing]
+    for token in range(cue + 1, closing):
+        cues = words[token].cues
+        if "this_episode" in cues or ("now" in cues and _is_now(tokens, token)):
+            end = starts[token]
+            break
+        if "recurs" in cues and (comma := previous_of(tokens, token, CLAUSE_ENDS)) > cue:
+            end = starts[comma]
+            break
+        if closes and not cues.isdisjoint(_STATEMENT_ENDS):
+            end = starts[next_of(tokens, token, CLAUSE_ENDS)]
+            break
+    # 既往有高血压，腹痛2天: a clause that counts in days is about this illness.
+    first_clause_end = starts[next_of(tokens, cue, CLAUSE_ENDS)]
+    for lately in _LATELY.finditer(tokens.text, first_clause_end, end + 1):
+        if lately[0][-1] in "前来":
+            return min(end, lately.start())
+        if closes:
+            return max(tokens.text.rfind(",", first_clause_end, lately.start()), first_clause_end)
+    return end
+
+
+def _is_now(tokens: Tokens, token: int) -> bool:
+    """现 and 近 mean now only as a clause's first word."""
+    return tokens.ends[token] - tokens.starts[token] > 1 or opens_clause(tokens, token)
+
+
+def _this_episode(tokens: Tokens, section: Section) -> Iterator[Scope]:
+    """既往史：高血压。今日呕血2次."""
+    for cue in tokens.of("this_episode"):
+        if section.body <= tokens.starts[cue] < section.end and opens_clause(tokens, cue):
+            yield Scope(tokens.starts[cue], tokens.starts[next_of(tokens, cue, SENTENCE_ENDS)], "")
+
+
+def _start_of_history(tokens: Tokens, cue: int) -> int:
+    """病史 dates its clause, and the list that leads up to it: 有高血压，糖尿病病史."""
+    opening = first = previous_of(tokens, cue, CLAUSE_ENDS | {"turns"})
+    closing = cue
+    while opening >= 0 and "comma" in tokens.words[opening].cues and only_lists(tokens, opening, closing):
+        opening, closing = previous_of(tokens, opening, CLAUSE_ENDS), opening
+        if tokens.text.startswith(_LIST_OPENERS, end_of(tokens, opening)):
+            return end_of(tokens, opening)
+    return end_of(tokens, first)

@@ -1,0 +1,148 @@
+"""The third stage: the terms, cues and names in a note."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from dxgraph.domain.observations import Span
+from dxgraph.text.lexicon import FREED_DENIAL, SWALLOWED_DENIAL, Lexicon, Word
+
+_NOT_A_WORD = Word()
+_DENIALS = frozenset({"denies", "denies_next", "denies_touch", "denies_before", "denies_enlargement", "normal"})
+# The 史 that ends the name 肝炎史 still dates the list before it.
+_ACTIVE_IN_NAMES = frozenset({"past_before", "relative_before", "left", "right", "both", "links"})
+
+
+class Name(Struct, frozen=True, gc=False):
+    """A finding's or a disease's name, over the tokens from `first` up to `last`.
+
+    It is `whole` if it holds a denial (不能回纳): then the signs in it say nothing by themselves.
+    """
+
+    concept: int
+    start: int
+    end: int
+    first: int
+    last: int
+    whole: bool = False
+
+
+class Tokens(Struct, frozen=True):
+    """A token is an index into `words`, `starts` and `ends`. The last one is a full stop just past the text.
+
+    `cues` lists the tokens of each kind, and `terms` those with a term. `heads` is 1 at each character of a name, a sign or a value: of the things
+    that a cue can be about.
+    """
+
+    text: str
+    words: list[Word]
+    starts: tuple[int, ...]
+    ends: tuple[int, ...]
+    cues: dict[str, list[int]]
+    terms: list[int]
+    names: list[Name]
+    heads: bytearray
+
+    def of(self, *kinds: str) -> list[int]:
+        cues = self.cues
+        return cues.get(kinds[0], []) if len(kinds) == 1 else sorted({t for kind in kinds for t in cues.get(kind, ())})
+
+    def has_head(self, start: int, end: int) -> bool:
+        return self.heads.find(1, start, end) >= 0
+
+
+def find_terms(body: str, lexicon: Lexicon, values: Iterable[Span] = ()) -> Tokens:
+    """`values` are the spans of heads that another reader found."""
+    text = body + "。"
+    named = lexicon.name_layer.find(text)
+    concepts = lexicon.name_layer.meanings
+    if swallowed := [start for index, start, _ in named if concepts[index] == SWALLOWED_DENIAL]:
+        text = FREED_DENIAL.join(text[after + 1 : at] for after, at in pairwise((-1, *swallowed, len(text))))
+        named = lexicon.name_layer.find(text)
+    indexes, starts, ends = zip(*lexicon.word_layer.find(text), strict=True)
+    words = list(map(lexicon.word_layer.meanings.__getitem__, indexes))
+    names = _names(text, named, words, starts, ends, lexicon)
+    heads = bytearray(len(text))
+    cues: dict[str, list[int]] = defaultdict(list)
+    terms = []
+    for token, word in enumerate(words):
+        for kind in word.sought:
+            cues[kind].append(token)
+        if word.terms:
+            if word.latin and _inside_a_latin_word(text, starts[token], ends[token]):
+                words[token] = _NOT_A_WORD
+                continue
+            terms.append(token)
+            if word.head:
+                heads[starts[token] : ends[token]] = b"\1" * (ends[token] - starts[token])
+    for name in names:
+        heads[name.start : name.end] = b"\1" * (name.end - name.start)
+    for start, end in values:
+        heads[start:end] = b"\1" * (end - start)
+    return Tokens(text, words, starts, ends, cues, terms, names, heads)
+
+
+def _names(
+    text: str,
+    found: list[tuple[int, int, int]],
+    words: list[Word],
+    starts: tuple[int, ...],
+    ends: tuple[int, ...],
+    lexicon: Lexicon,
+) -> list[Name]:
+    """The names that cut no word in two. The cues inside them are put out of action, in `words`."""
+    names = []
+    concepts = lexicon.name_layer.meanings
+    for index, start, end in found:
+        first = last = bisect_right(ends, start)
+        while starts[last] < end:
+            last += 1
+        cut_at_end = first < last and ends[last - 1] > end
+        if cut_at_end and _ends_inside(words[last - 1], starts[last - 1] <= start):
+            continue
+        # Cut at both ends, it is no name at all: 伴发冷汗 has no 发冷.
+        if starts[first] < start and (
+            ends[first] >= end or cut_at_end or not _may_start_inside(words[first], text[start:end], lexicon)
+        ):
+            continue
+        if (text[start] < "{" or text[end - 1] < "{") and _inside_a_latin_word(text, start, end):
+            continue
+        whole = False
+        for token in range(first, last):
+            word = words[token]
+            if word.cues and starts[token] >= start and ends[token] <= end:
+                whole = whole or not word.cues.isdisjoint(_DENIALS)
+                # 无固定压痛 may be a name, and 无固定压痛及反跳痛 still denies the rest of its list.
+                if not ("denies" in word.cues and token == first and last - first > 2 and words[last - 1].head):
+                    active = word.cues & _ACTIVE_IN_NAMES
+                    words[token] = replace(word, cues=active, ends_run=False, sought=tuple(active))
+        if concepts[index] != SWALLOWED_DENIAL:
+            names.append(Name(concepts[index], start, end, first, last, whole))
+    return names
+
+
+def _ends_inside(word: Word, covers_name: bool) -> bool:
+    """肝大 is not in 肝大小, nor 出血 in 出血点. 胸闷 is in 胸闷痛."""
+    return word.hides or bool(word.sites) or (covers_name and bool(word.terms))
+
+
+def _may_start_inside(word: Word, name: str, lexicon: Lexicon) -> bool:
+    """肠套叠 is in 小肠套叠, since the one site is part of the other. 背痛 is not in 手背痛."""
+    if not word.sites or word.signs:
+        return not word.hides
+    opening = lexicon.word_layer.find(name)[:1]
+    return any(
+        start == 0 and not word.sites.isdisjoint(lexicon.word_layer.meanings[index].terms)
+        for index, start, _ in opening
+    )
+
+
+def _inside_a_latin_word(text: str, start: int, end: int) -> bool:
+    """The abbreviation MT is no part of MTB."""
+    return ("a" <= text[start] <= "z" and "a" <= text[start - 1] <= "z") or (
+        "a" <= text[end - 1] <= "z" and "a" <= text[end] <= "z"
+    )
