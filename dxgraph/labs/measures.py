@@ -110,6 +110,12 @@ class FindingRules:
                 found += (finding,)
         return found
 
+    def beyond(self, grade: int, bound: float) -> tuple[int, ...]:
+        """What holds for every value past an abnormal bound: >37.5℃ is fever, and may not be a mild one."""
+        side = 1 if grade > 0 else -1
+        passed = (m for m in self._by_value if m.side == side and m.low <= bound <= m.high)
+        return tuple(dict.fromkeys((*self._reached(grade), *_findings(passed))))
+
     def absent(self, grade: int | None) -> tuple[int, ...]:
         """Only a normal or opposite result denies: 37.8℃ says nothing against 高热."""
         if grade is None:

@@ -44,8 +44,9 @@ def headings_in(text: str) -> list[Heading]:
 
 def opens_with_heading(text: str, start: int) -> bool:
     """Whether the line at `start` opens with a listed heading."""
-    opening = _LINE_OPENING.match(text, start)
-    return bool(opening and (words := _listed_words().match(text, opening.end())) and _CLOSING.match(text, words.end()))
+    line = text[start : start + 3 * _LONGEST_BULLET].replace(" ", "")
+    opening = _LINE_OPENING.match(line)
+    return bool(opening and (words := _listed_words().match(line, opening.end())) and _CLOSING.match(line, words.end()))
 
 
 def _listed(text: str) -> Iterator[Heading]:

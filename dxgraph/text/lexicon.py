@@ -134,6 +134,13 @@ def _words(terms: Mapping[str, list[int]], roles: Mapping[int, object], hierarch
     for kind, listed in (*word_lists("cues.csv").items(), *((kind, [cue]) for cue, kind in _LAYOUT_CUES.items())):
         for cue in listed:
             cues[cue].add(kind)
+    # 不含胆汁 may be a term, and 不含胆汁及咖啡样物 still denies the rest of its list.
+    denials = tuple(word_lists("cues.csv")["denies"])
+    for wording in terms:
+        if wording.startswith(denials) and wording not in cues:
+            denied = (terms.get(wording.removeprefix(denial), ()) for denial in denials if wording.startswith(denial))
+            if any(roles[term] == "sign" for places in denied for term in places):
+                cues[wording].add("denies_list")
     implied = {kind: terms.get(word_lists("grammar.csv")[name][0], [])[:1] for kind, name in _IMPLIED_SIGNS.items()}
     by_role: dict[tuple[int, ...], list[Terms]] = {}
     words = {}

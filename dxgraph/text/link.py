@@ -75,7 +75,7 @@ class ConceptLinker:
             if found:
                 borrowed = borrowed_span(tokens, phrase)
                 linked += [Link(concept, start, end, phrase.anchor, phrase, borrowed) for concept in found]
-            elif not phrase.describes and (not name or name.start in outdone) and self._says_something(tokens, phrase):
+            elif not phrase.describes and (not name or name.start in outdone) and self._says_something(tokens, phrase, polarity[phrase.anchor] is not None):
                 unlinked.append(phrase)
         linked += [
             Link(name.concept, name.start, name.end, name.start) for name in tokens.names if name.start not in outdone
@@ -138,13 +138,13 @@ class ConceptLinker:
         is_bare = name.start == tokens.starts[phrase.sign] and not tokens.words[phrase.sign].sites
         return is_bare and phrase.site is not NO_SITE and not phrase.borrowed and name.concept in self._ways.need_a_site
 
-    def _says_something(self, tokens: Tokens, phrase: Phrase) -> bool:
-        """肿胀 does by itself, and 狭窄 with a site of its own. 下降 and 鲜红色 only ever are parts of findings."""
+    def _says_something(self, tokens: Tokens, phrase: Phrase, denied: bool) -> bool:
+        """肿胀 does by itself, and 狭窄 if denied or with a site. 下降 and 鲜红色 only ever are parts of findings."""
         signs = tokens.words[phrase.sign].signs
         sited = phrase.site is not NO_SITE and (not phrase.borrowed or phrase.examination is not None)
         if not self._signs_alone.isdisjoint(signs):
             return sited or tokens.ends[phrase.sign] - tokens.starts[phrase.sign] > 1
-        return sited and not self._signs_at_a_site.isdisjoint(signs)
+        return (sited or denied) and not self._signs_at_a_site.isdisjoint(signs)
 
 
 def _is_reported(phrase: Phrase, results: list[Span]) -> bool:
@@ -153,6 +153,8 @@ def _is_reported(phrase: Phrase, results: list[Span]) -> bool:
 
 def _normal_examinations(tokens: Tokens, phrase: Phrase) -> Iterator[Phrase]:
     """What 正常 is said of: its site, or else each examination of the list before it (胃镜、肠镜均未见异常)."""
+    if tokens.text[phrase.end] not in ',。;、.)" \n':  # 未见异常强化
+        return
     if not phrase.borrowed:
         yield phrase
         return

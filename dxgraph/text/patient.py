@@ -42,6 +42,7 @@ _STAGES = {
     "年轻": 25,
 }
 _STAGES |= {"青壮年": 30, "中年": 50, "中老年": 60, "老年": 70, "老人": 70, "高龄患者": 80}
+_CHILD_WORD = re.compile(r"患儿|宝宝|[男女][孩童]|小儿(?!麻痹|子)")
 _STAGE = re.compile(f"(?:{'|'.join(_STAGES)})(?!时|期曾)")
 
 
@@ -55,6 +56,12 @@ def read_patient(folded: str) -> tuple[str | None, float | None]:
     """The sex ("male" or "female") and the age in years; None for what the note does not say."""
     age = find_age(folded)
     return _find_sex(folded), age.years if age else None
+
+
+def is_child(folded: str) -> bool:
+    """Whether the note calls the patient a child, whatever it says of the age."""
+    word = _CHILD_WORD.search(folded, 0, OPENING)
+    return word is not None and _is_the_patients(folded, word)
 
 
 def _is_the_patients(folded: str, match: re.Match[str]) -> bool:

@@ -5,6 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import pytest
+from dxgraph.text.measurements import MeasurementReader
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -13,7 +14,6 @@ from dxgraph.domain.knowledge import Scope
 from dxgraph.etl.assemble import knowledge_of
 from dxgraph.etl.tables import read_source
 from dxgraph.labs.indicators import indicators_of
-from dxgraph.text.measurements import MeasurementReader
 from dxgraph.text.patient import read_patient
 
 SCOPE = Scope(("Finding", "Indicator", "Range"), ("MEASURED_BY", "HAS_RANGE"))

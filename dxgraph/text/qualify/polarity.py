@@ -45,6 +45,9 @@ def polarity_scopes(tokens: Tokens) -> Iterator[Scope]:
         yield Scope(starts[cue] if tokens.words[cue].signs else first, end, DENIED, starts[cue], start)
         if text[end] == "," and "、" in text[start:end]:
             yield from _unclear_after(tokens, end)
+    for cue in tokens.of("denies_list"):
+        if text[ends[cue]] in "、及和或":
+            yield scope_of(tokens, cue, *_denied_after(tokens, cue), DENIED)
     for cue in tokens.of("denies_next"):
         yield scope_of(tokens, cue, ends[cue], _end_of_next(tokens, cue), DENIED)
     for cue in tokens.of("unticked"):
