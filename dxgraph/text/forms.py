@@ -7,30 +7,46 @@ from dxgraph.text.wraps import HAN
 YES, NO, UNANSWERED, UNTICKED = "\x01", "\x02", "\x03", "\x04"
 """Each of the first three follows its question. `UNTICKED` stands before an item of a check list."""
 
-_END = r"(?=[\"']?(?:[ ,。;、.)\]}\n\0]|$))"
-_NO = r"否认|没有|没|无|否|未见|未及|未[触扪闻]及|未引出|未发现|未诉|阴性|false|no|none|n|[-一×✗✘]"
-_YES = r"有|是|存在|明显|可见|可[触扪闻]及|阳性|true|yes|y|\+{1,4}"
-_UNANSWERED = r"未查|未做|未测|未检|未填|未评估|不详|未知|不清楚|不确定|待查|拒查|拒绝回答|null|n/a|/|_+"
-_TICKED, _EMPTY = "[☑☒✅■√✓✔●]", "[□☐○]"
-_OPTION = "[有无是否]|[阴阳]性"
-_BOX = rf"(?:{_TICKED}|{_EMPTY}|[(\[] *(?:{_TICKED}|[x×])? *[)\]])"
-_ANSWER = re.compile(
-    rf"[:=?吗]\??[ \"']{{0,3}}(?:答:)?"
-    rf"(?:(?:(?P<no>{_NO}|0次?)|(?P<yes>{_YES})|(?P<open>{_UNANSWERED})){_END}|(?P<plain_no>否(?![认定])))"
-    rf"|\( *(?:(?P<bracketed_no>{_NO}|--)|(?P<bracketed_yes>{_YES}|[1-4]\+|十{{1,4}})|(?P<bracketed_open>{_UNANSWERED})) *\)"
-    rf"|[-×✗✘](?<={HAN}.)(?P<bare_no>){_END}|0(?<={HAN}0)(?P<counted_no>次){_END}|\+(?<={HAN}.)(?P<bare_yes>\+{{0,3}}){_END}"
+_END = r"(?=[\"']?(?:[ ,。;、.|)\]}\n\0①-⑳]|$))"
+_NO = (
+    r"(?:均|都|暂|完全|从来|一直|并)?(?:否认|没有|没|无|否|未见|未及|未[触扪闻]及|未引出|未[发出]现|未发生|未诉|阴性)过?"
+    r"|从[不未无]|不是|不存在|false|no|none|n|[-一×✗✘]|[0零][次分级度]?|不"
 )
-_HAS_BOXES = re.compile(f"[{_TICKED[1:-1]}{_EMPTY[1:-1]}]")
+_YES = r"(?:偶|时|仍|确实?)?有的?|是的?|存在|明显|可见|可[触扪闻]及|阳性|经常|偶尔|[轻中重]度|true|yes|y|\+{1,4}"
+_UNANSWERED = (
+    r"未(?:查|做|测|检|填写?|评估|询问|问及?|记录|提供|知)|不详|不清楚|不确定|待查|拒查|拒绝回答|null|n/a|/|_+"
+)
+_TICKED, _EMPTY = "☑☒✅■√✓✔●⊙◉", "□☐○"
+_OPTION = "[有无是否]|[阴阳]性|[轻中重]度|正常|异常"
+_BOX = rf"(?:[{_TICKED}{_EMPTY}]|[(\[] *[{_TICKED}x×]? *[)\]])"
+_SPEAKER = r"(?:\n?(?:答|患者|病人|家属|患儿|[ap]):)?"
+
+
+def _answers(form: str) -> str:
+    return rf"(?:(?P<{form}_no>{_NO})|(?P<{form}_yes>{_YES})|(?P<{form}_open>{_UNANSWERED}))"
+
+
+_ANSWER = re.compile(
+    rf"[:=?吗]\??[ \"']{{0,3}}{_SPEAKER}(?:{_answers('stated')}{_END}|(?P<plain_no>否(?![认定])))"
+    rf"|[(\[][有是]/[无否][)\]](?:(?P<chosen_no>[无否])|(?P<chosen_yes>[有是])|(?P<choices>))"
+    rf"|_+(?:(?P<blank_no>[无否])|(?P<blank_yes>[有是]))_+|[(\[] *(?:(?P<dashes_no>--)|(?P<pluses_yes>[1-4]\+|十{{1,4}})|{_answers('bracketed')}) *[)\]]"
+    rf"|[-×✗✘](?<={HAN}.)(?:(?P<bare_no>)|-(?:(?P<dashed_no>[无否])|(?P<dashed_yes>[有是]))){_END}"
+    rf"|0(?<={HAN}0)(?P<counted_no>次){_END}|\+(?<={HAN}.)(?P<bare_yes>\+{{0,3}}){_END}"
+    # A cell of a table: 发热 | 否. A 无 on its own may also open a list, so it needs the end of its line or cell.
+    rf"|[ |\n](?<={HAN}.)[ |]{{0,4}}(?:(?P<cell_no>否|无(?= *(?:\||$))|(?<=\n)无(?=\n))|(?P<cell_yes>[有是])){_END}"
+)
+_HAS_BOXES = re.compile(rf"[{_TICKED}{_EMPTY}]")
 _BOXED_ANSWER = re.compile(
-    rf"[: ]{{0,3}}(?P<options>(?:{_BOX} ?(?:{_OPTION})[ /、]*){{2}}|(?:(?:{_OPTION}) ?{_BOX}[ /、]*){{2}})"
-    rf"|\( *(?P<bracketed_yes>{_TICKED}) *\)|(?<=[\u4e00-\u9fff:])(?:(?P<bare_no>{_EMPTY})|(?P<bare_yes>{_TICKED})){_END}"
-    rf"|(?P<unticked>{_EMPTY})|(?P<ticked>{_TICKED})"
+    rf"[: ]{{0,3}}(?P<options>(?:{_BOX} ?(?:{_OPTION})[ /、]*){{2,6}}|(?:(?:{_OPTION}) ?{_BOX}[ /、]*){{2,6}})"
+    rf"|\( *(?P<bracketed_yes>[{_TICKED}]) *\)"
+    rf"|(?<=[\u4e00-\u9fff:])(?:(?P<bare_no>[{_EMPTY}])|(?P<bare_yes>[{_TICKED}])){_END}"
+    rf"|(?P<unticked>[{_EMPTY}])|(?P<ticked>[{_TICKED}])"
 )
 _CHOSEN = {
-    True: re.compile(rf"(?:{_TICKED}|[x×]) *[)\]]? ?({_OPTION})"),
-    False: re.compile(rf"({_OPTION}) ?[(\[]? *(?:{_TICKED}|[x×])"),
+    True: re.compile(rf"[{_TICKED}x×] *[)\]]? ?({_OPTION})"),
+    False: re.compile(rf"({_OPTION}) ?[(\[]? *[{_TICKED}x×]"),
 }
-_MARKS = {"no": NO, "yes": YES, "open": UNANSWERED, "unticked": UNTICKED, "ticked": "、"}
+_MARKS = {"no": NO, "yes": YES, "open": UNANSWERED, "unticked": UNTICKED, "ticked": "、", "choices": ""}
 
 
 def with_answers_marked(text: str) -> str:
@@ -49,4 +65,4 @@ def _marked(answer: re.Match[str]) -> str:
 def _mark_of_options(options: str) -> str:
     boxes_come_first = re.match(_BOX, options) is not None
     chosen = _CHOSEN[boxes_come_first].findall(options)
-    return UNANSWERED if len(chosen) != 1 else YES if chosen[0] in ("有", "是", "阳性") else NO
+    return UNANSWERED if len(chosen) != 1 else NO if chosen[0] in ("无", "否", "阴性", "正常") else YES

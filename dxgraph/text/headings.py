@@ -9,14 +9,17 @@ from msgspec import Struct
 
 from dxgraph.text.cues import any_of, word_lists
 
-_BULLET = r"[ #*•■◆●]*(?:(?:\(?[\d一二三四五六七八九十]{1,2}\)|[\d一二三四五六七八九十]{1,2}[、.]|[①-⑩]) *)?"
-_LINE_OPENING = re.compile(rf"{_BULLET}[\[〖《<]? *")
-_CLOSING = re.compile(r"\** {0,3}(?:\([^()\n]{0,12}\))?(?::|[\]〗》>]:?)\**")
-_ALONE = re.compile(r"\** {0,20}(?:\n|$)| ")
+_BULLET = (
+    r"[ #*•■◆●▲★=|_~>-]*(?:(?:\(?[\d一二三四五六七八九十]{1,2}\)|[\d一二三四五六七八九十]{1,2}[、.]|[①-⑩]"
+    r"|第[\d一二三四五六七八九十]部分|\d{2,4}[-/.:年][\d/.:月日 -]{2,16}) *)?"
+)
+_LINE_OPENING = re.compile(rf"{_BULLET}[\[〖「《<]? *")
+_CLOSING = re.compile(r"\** {0,3}(?:\([^()\n]{0,12}\))?(?::|[\]〗」》>]:?)\**")
+_ALONE = re.compile(r"[*=_~-]* {0,20}(?:\n|$)|[ |]")
 _WORDS = r"[\u4e00-\u9fffa-z、]{2,16}+"
 _UNLISTED = re.compile(
-    rf"\n{_BULLET}(?:(?P<name>{_WORDS})\** ?:|(?<=\n)(?P<alone>{_WORDS}) *(?=\n)|(?<=[、.)])(?P<numbered>{_WORDS}) *(?=\n))"
-    rf"|。 ?(?P<inline>{_WORDS}):|\[(?P<bracketed>{_WORDS})\]:?|〖(?P<lenticular>{_WORDS})〗:?"
+    rf"\n{_BULLET}(?:(?P<name>{_WORDS})\** ?:|(?<=[\n■◆●#])(?P<alone>{_WORDS}) *(?=\n)|(?<=[、.) 分])(?P<numbered>{_WORDS}) *(?=\n))"
+    rf"|。 ?(?P<inline>{_WORDS}):|\[(?P<bracketed>{_WORDS})\]:?|[〖「](?P<lenticular>{_WORDS})[〗」]:?"
 )
 _LONGEST_BULLET = 24
 _KINDS_BY_ENDING = ("illness", "physical", "exams", "past")
@@ -56,10 +59,15 @@ def _listed(text: str) -> Iterator[Heading]:
         opening = line == start or bool(
             (line or start <= _LONGEST_BULLET) and _LINE_OPENING.fullmatch(text, line, start)
         )
+        # S: and O: are headings only at the start of a line, and only with their colon.
+        if text[start] < "{" and not (opening and text[end : end + 1] == ":"):
+            continue
         if closing := _CLOSING.match(text, end):
-            opening = opening or text[start - 1] in "[〖"
+            opening = opening or text[start - 1] in "[〖「"
             yield Heading(start, closing.end(), text[start:end], kinds[index], True, True, opening)
-        elif opening and _ALONE.match(text, end):
+        elif _ALONE.match(text, end) and (
+            opening or (text[start - 1] in " 。" and text[start:end] not in _also_words())
+        ):
             yield Heading(start, end, text[start:end], kinds[index], True, False, True)
 
 
@@ -68,7 +76,7 @@ def _unlisted(text: str) -> Iterator[Heading]:
         form = found.lastgroup or ""
         words = found[form]
         kind = _kind_by_ending(words)
-        if kind or form == "numbered" or found[0][0] in "[〖":
+        if kind or form == "numbered" or found[0][0] in "[〖「":
             marked = form not in ("alone", "numbered")
             yield Heading(found.start(form) - 1, found.end() - 1, words, kind, False, marked, form != "inline")
 
@@ -89,7 +97,8 @@ def _kind_by_ending(words: str) -> str:
     if "家族" in words:
         return "family"
     endings = _endings()
-    return next((endings[words[start:]] for start in range(len(words)) if words[start:] in endings), "")
+    unlisted = "illness" if words.startswith(word_lists("headings.csv")["today"]) else ""
+    return next((endings[words[start:]] for start in range(len(words)) if words[start:] in endings), unlisted)
 
 
 @cache

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import pairwise
 from typing import Generic, TypeVar
 
 from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
@@ -36,7 +37,20 @@ _LAYOUT_CUES = {
 }
 # 肝脾未及 and 肝不大 deny a sign that they do not name. grammar.csv says which term it is.
 _IMPLIED_SIGNS = {"denies_touch": "touch", "denies_enlargement": "enlargement", "normal": "normality"}
-_BOUNDS = {"comma", "full_stop", "line_break", "space", "dot", "lists", "left", "right", "both", "not_a_cue", "resumes"}
+_BOUNDS = {
+    "comma",
+    "full_stop",
+    "line_break",
+    "space",
+    "dot",
+    "lists",
+    "left",
+    "right",
+    "both",
+    "not_a_cue",
+    "attributive",
+    "resumes",
+}
 _RUN_ENDS = {"comma", "semicolon", "full_stop", "line_break", "joins", "turns"}
 _WINDOW = 8
 
@@ -106,17 +120,23 @@ class Lexicon:
         return frozenset(place for name in word_lists("grammar.csv")[kind] for place in self._terms.get(name, ())[:1])
 
     def splits_word(self, text: str, start: int, end: int) -> bool:
-        """Whether a word crosses the span, and no word that starts after it reaches further: 无|尿频 is not 无尿."""
+        """Whether a word crosses the span, or a site's sign is left alone after it: 腰|痛."""
         before, after = text[max(0, start - _WINDOW) : start], text[end : end + _WINDOW]
-        crossing = following = 0
-        for layer in (self.word_layer, self.name_layer):
-            ends = [last - len(before) for _, first, last in layer.find(before + after) if first < len(before) < last]
-            crossing = max([crossing, *ends])
-        if not crossing or ":" in before[-3:]:
+        if ":" in before[-3:]:  # an answer, and the next question
             return False
-        for layer in (self.word_layer, self.name_layer):
-            following = max([following, *(last for _, first, last in layer.find(after)[:1] if first == 0)])
-        return crossing >= following
+        cut, joined = len(before), before + after
+        words = self.word_layer.find(joined)
+        names = self.name_layer.find(joined)
+        # 无|尿频 is not 无尿.
+        if any(first == cut - 1 and self.name_layer.meanings[index] == SWALLOWED_DENIAL for index, first, _ in names):
+            return False
+        if any(first < cut < last for _, first, last in (*words, *names)):
+            return True
+        meanings = self.word_layer.meanings
+        return any(
+            meanings[site].sites and meanings[sign].head and (site_end, first, last) == (cut, cut, cut + 1)
+            for (site, _, site_end), (sign, first, last) in pairwise(words)
+        )
 
 
 def wordings(knowledge: Knowledge) -> Iterator[tuple[str, int, str]]:

@@ -75,7 +75,11 @@ class ConceptLinker:
             if found:
                 borrowed = borrowed_span(tokens, phrase)
                 linked += [Link(concept, start, end, phrase.anchor, phrase, borrowed) for concept in found]
-            elif not phrase.describes and (not name or name.start in outdone) and self._says_something(tokens, phrase, polarity[phrase.anchor] is not None):
+            elif (
+                not phrase.describes
+                and (not name or name.start in outdone)
+                and self._says_something(tokens, phrase, polarity[phrase.anchor] is not None)
+            ):
                 unlinked.append(phrase)
         linked += [
             Link(name.concept, name.start, name.end, name.start) for name in tokens.names if name.start not in outdone

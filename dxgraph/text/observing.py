@@ -15,6 +15,7 @@ from dxgraph.text.terms import Tokens
 
 class Observer:
     """For one note. `conclusions` are the diseases and examination results: what someone found, not what was felt.
+    `illnesses` are what an operation treats.
 
     Only `with_parts` is an observation given its site, side and sign.
     """
@@ -27,11 +28,11 @@ class Observer:
         qualifiers: Qualifiers,
         reports: list[tuple[int, int, int]],
         conclusions: frozenset[int],
-        diseases: frozenset[int],
+        illnesses: frozenset[int],
         with_parts: bool,
     ) -> None:
         self._cleaned, self._tokens, self._qualifiers = cleaned, tokens, qualifiers
-        self._past_for = {DATED: conclusions, TREATED: diseases}
+        self._past_for = {DATED: conclusions, TREATED: illnesses}
         self._conclusions, self._with_parts = conclusions, with_parts
         # By character, since a list is indexed faster than it is searched.
         self._sections: list[str] = []

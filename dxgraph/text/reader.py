@@ -76,10 +76,13 @@ class Reader:
         self._values = ValueReader(knowledge)
         sites = (knowledge.concepts[place].name for place, role in lexicon.roles.items() if role == "site")
         self._similarity = Similarity(lexicon.names, sites)
-        self._diseases = frozenset(knowledge.labelled("Disease"))
-        self._conclusions = self._diseases | {
-            place for place, concept in enumerate(knowledge.concepts) if concept.properties.get("kind") in RESULT_KINDS
-        }
+        kinds = {place: finding.properties.get("kind") for place, finding in knowledge.labelled("Finding").items()}
+        self._conclusions = frozenset(knowledge.labelled("Disease")).union(
+            place for place, kind in kinds.items() if kind in RESULT_KINDS
+        )
+        self._illnesses = self._conclusions.union(
+            [NO_CONCEPT], (place for place, kind in kinds.items() if kind in ("other", "history"))
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.knowledge,)
@@ -100,7 +103,7 @@ class Reader:
         untagged = self._join(tagged, cleaned, tokens, links) if tagged else []
 
         observer = Observer(
-            cleaned, layout.sections, tokens, qualifiers, reports, self._conclusions, self._diseases, describe
+            cleaned, layout.sections, tokens, qualifiers, reports, self._conclusions, self._illnesses, describe
         )
         observed = list(map(observer.observe, links))
         observed += _of_values(values, observer)

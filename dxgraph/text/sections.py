@@ -14,6 +14,7 @@ UNREAD = ("label", "ignored")
 _BACKGROUND = ("past", "family")
 _SENTENCE = re.compile(r"[^。\n]+")
 _NUMBERED = re.compile(r" *(?:\(?\d{1,2}[.、)]|[①-⑩])")
+_NARRATIVE = re.compile(r"患者|患儿|本人|[:\d今昨现]|.{16}")
 _NO_HISTORY = re.compile(r".{0,6}(?:无|无殊|特殊|不详|阴性)")
 
 
@@ -85,10 +86,10 @@ def _kind_of_unlisted(heading: Heading, current: str) -> str:
 def _until_it_really_ends(heading: Heading, end: int, text: str) -> Iterator[Section]:
     """The heading's section, and whatever follows it under no heading of its own."""
     kind, start, body = heading.kind, heading.start, heading.end
-    if kind in _BACKGROUND or (kind in UNREAD and not heading.opening and is_also_a_word(heading)):
+    if kind in _BACKGROUND or kind in UNREAD:
         previous = ""
         for sentence in _SENTENCE.finditer(text, body, end):
-            if previous and (following := _kind_resumed(kind, previous, sentence[0])):
+            if previous and (following := _kind_resumed(heading, previous, sentence)):
                 yield Section(kind, start, body, sentence.start())
                 yield Section(following, sentence.start(), sentence.start(), end)
                 return
@@ -96,19 +97,33 @@ def _until_it_really_ends(heading: Heading, end: int, text: str) -> Iterator[Sec
     yield Section(kind, start, body, end)
 
 
-def _kind_resumed(kind: str, previous: str, sentence: str) -> str:
-    if kind in UNREAD:
-        return "" if _NUMBERED.match(sentence) else "illness"
+def _kind_resumed(heading: Heading, previous: str, found: re.Match[str]) -> str:
+    sentence = found[0]
+    if found.string[found.start() - 1] == "\n" and _progress_opening().match(sentence):
+        return "illness"
+    if heading.kind in UNREAD:
+        # 外院就诊，门诊诊断：胃炎。服药后仍呕血
+        inline = not heading.opening and is_also_a_word(heading) and not _NUMBERED.match(sentence)
+        return "illness" if inline else ""
     if _examination_opening().match(sentence):
         return "physical"
-    if kind == "family" and "史" not in sentence and not _words("about_relatives").search(sentence):
-        return "illness" if _NO_HISTORY.fullmatch(previous) or not _NUMBERED.match(sentence) else ""
+    if heading.kind == "family" and "史" not in sentence and not _words("about_relatives").search(sentence):
+        tells = _NO_HISTORY.fullmatch(previous) or (_NARRATIVE.search(sentence) and not _NUMBERED.match(sentence))
+        return "illness" if tells else ""
     return ""
 
 
 @cache
 def _words(kind: str) -> re.Pattern[str]:
     return re.compile(any_of("headings.csv", kind))
+
+
+@cache
+def _progress_opening() -> re.Pattern[str]:
+    """A time of day, or words such as 术后第2天."""
+    return re.compile(
+        rf" *(?:[\d/.-]{{0,10}} ?\d\d?:\d\d|{any_of('headings.csv', 'progress_openers')}(?!随访|复诊|手术))"
+    )
 
 
 @cache

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 from dxgraph.domain.observations import Span
 from dxgraph.text.lexicon import FREED_DENIAL, SWALLOWED_DENIAL, Lexicon, Word
 
+_START = attrgetter("start")
 _NOT_A_WORD = Word()
 _DENIALS = frozenset({"denies", "denies_next", "denies_touch", "denies_before", "denies_enlargement", "normal"})
 # The 史 that ends the name 肝炎史 still dates the list before it.
@@ -51,6 +53,11 @@ class Tokens(Struct, frozen=True):
         cues = self.cues
         return cues.get(kinds[0], []) if len(kinds) == 1 else sorted({t for kind in kinds for t in cues.get(kind, ())})
 
+    def name_at(self, offset: int) -> Name | None:
+        """The name that covers this character."""
+        index = bisect_right(self.names, offset, key=_START) - 1
+        return self.names[index] if index >= 0 and offset < self.names[index].end else None
+
     def has_head(self, start: int, end: int) -> bool:
         return self.heads.find(1, start, end) >= 0
 
@@ -70,12 +77,12 @@ def find_terms(body: str, lexicon: Lexicon, values: Iterable[Span] = ()) -> Toke
     cues: dict[str, list[int]] = defaultdict(list)
     terms = []
     for token, word in enumerate(words):
+        if word.latin and _inside_a_latin_word(text, starts[token], ends[token]):
+            words[token] = _NOT_A_WORD
+            continue
         for kind in word.sought:
             cues[kind].append(token)
         if word.terms:
-            if word.latin and _inside_a_latin_word(text, starts[token], ends[token]):
-                words[token] = _NOT_A_WORD
-                continue
             terms.append(token)
             if word.head:
                 heads[starts[token] : ends[token]] = b"\1" * (ends[token] - starts[token])

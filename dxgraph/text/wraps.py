@@ -11,8 +11,10 @@ SplitsWord = Callable[[str, int, int], bool]
 """Whether a known word would cross this span of the text, if the span were taken out."""
 
 _BREAK = re.compile(r"\n *")
-_UNFINISHED = ",、(及和或与"
-_CONTINUATION = re.compile(r"[,。;、):]|\(?(?:[阴阳]性|[+-]{1,4})\)?(?=[,。;\n]|$)")
+_UNFINISHED = tuple(",、(及和或与父母")
+_CONTINUATION = re.compile(
+    r"[,。;、):或及]|\d[\d.]* ?(?:[×x*]10|[mμunp]?(?:g|mol|u)/)|\(?(?:[阴阳]性|[+-]{1,4})\)?(?=[,。;\n]|$)"
+)
 _HAN_ON_BOTH_SIDES = re.compile(f"{HAN} *\n *{HAN}")
 _PROSE = re.compile("[,。、]")
 _NARROWEST, _NARROWEST_ALONE = 15, 28  # characters in a wrapped line; and if only one line is that long
@@ -35,9 +37,11 @@ def soft_breaks(text: str, splits_word: SplitsWord) -> Iterator[Span]:
                 yield newline, newline + 1
         elif _CONTINUATION.match(text, end):
             yield start, end
-        elif text[start - 1] in _UNFINISHED or _HAN_ON_BOTH_SIDES.match(text, start - 1):
-            if not opens_with_heading(text, end) and (text[start - 1] in _UNFINISHED or splits_word(text, start, end)):
-                yield start, end
+        elif (
+            text.endswith(_UNFINISHED, 0, start)
+            or (_HAN_ON_BOTH_SIDES.match(text, start - 1) and splits_word(text, start, end))
+        ) and not opens_with_heading(text, end):
+            yield start, end
 
 
 def _ends_of_full_lines(text: str) -> set[int]:

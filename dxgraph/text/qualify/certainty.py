@@ -10,6 +10,8 @@ from dxgraph.text.qualify.scopes import (
     Scope,
     after_listing_clauses,
     end_of,
+    end_of_block,
+    is_itself_denied,
     item_before,
     list_before,
     next_of,
@@ -36,21 +38,26 @@ def certainty_scopes(tokens: Tokens) -> Iterator[Scope]:
     yield from _suppositions(tokens)
     starts = tokens.starts
     for cue in tokens.of("answers_yes", "answers_no"):
-        yield Scope(end_of(tokens, previous_of(tokens, cue, _SUPPOSITION_ENDS | {"space"})), starts[cue], "")
+        yield Scope(end_of(tokens, previous_of(tokens, cue, _SUPPOSITION_ENDS)), starts[cue], "")
     for cue in tokens.of("unanswered"):
         yield scope_of(tokens, cue, list_before(tokens, cue), starts[cue], ONLY_NAMED)
     for cue in tokens.of("colon"):
         # 脑膜刺激征：颈部无抵抗. The name is a heading, and what follows is its result.
-        if (end := starts[cue]) and tokens.heads[end - 1] and _denial_follows(tokens, cue):
-            yield from (Scope(name.start, end, ONLY_NAMED) for name in tokens.names if name.end == end)
+        end = starts[cue]
+        if tokens.heads[end - 1] and (name := tokens.name_at(end - 1)) and _denial_follows(tokens, cue):
+            yield Scope(name.start, end, ONLY_NAMED)
     for cue in tokens.of("only_named"):
         if (end := starts[cue]) and tokens.heads[end - 1] and not _acts(tokens, cue):
-            named = [name.start for name in tokens.names if name.end == end] or [starts[cue - 1]]
-            yield scope_of(tokens, cue, named[0], end, ONLY_NAMED)
+            name = tokens.name_at(end - 1)
+            yield scope_of(tokens, cue, name.start if name else starts[cue - 1], end, ONLY_NAMED)
 
 
 def _denial_follows(tokens: Tokens, colon: int) -> bool:
-    return tokens.words[next_of(tokens, colon, CLAUSE_ENDS | _DENIALS)].cues.isdisjoint(CLAUSE_ENDS)
+    """Of something else than the name."""
+    denial = next_of(tokens, colon, CLAUSE_ENDS | _DENIALS)
+    closes = not CLAUSE_ENDS.isdisjoint(tokens.words[min(denial + 1, len(tokens.words) - 1)].cues)
+    alone = denial == colon + 1 and closes
+    return not _DENIALS.isdisjoint(tokens.words[denial].cues) and not alone
 
 
 def _acts(tokens: Tokens, cue: int) -> bool:
@@ -65,11 +72,15 @@ def _acts(tokens: Tokens, cue: int) -> bool:
 
 def _doubts(tokens: Tokens) -> Iterator[Scope]:
     starts, ends = tokens.starts, tokens.ends
-    for cue in tokens.of("doubts", "doubts_either"):
+    unexcluded = [cue for cue in tokens.of("excludes") if is_itself_denied(tokens, cue)]
+    for cue in (*tokens.of("doubts", "doubts_either"), *unexcluded):
         end = starts[next_of(tokens, cue, _DOUBT_ENDS)]
         if numbered := _NEXT_CONCLUSION.search(tokens.text, ends[cue] + 2, end):
             end = numbered.start()
-        goes_on = tokens.words[cue + 1].cues.isdisjoint(("joins", "lists", "space"))
+        # 胃癌可能伴转移 doubts the cancer, and 不排除合并胆管炎 what follows.
+        goes_on = (
+            tokens.words[cue + 1].cues.isdisjoint(("joins", "lists", "space")) or not tokens.heads[starts[cue] - 1]
+        )
         if "doubts" in tokens.words[cue].cues or (goes_on and tokens.has_head(ends[cue], end)):
             yield scope_of(tokens, cue, ends[cue], end, "doubted")
         else:
@@ -82,7 +93,7 @@ def _doubted_before(tokens: Tokens, cue: int) -> int:
     """腹痛待查 doubts the cause and not the pain, so there the scope is empty."""
     if tokens.text.startswith(("待查", "待诊"), tokens.starts[cue]):
         return tokens.starts[cue]
-    return list_before(tokens, cue)
+    return list_before(tokens, cue, loose=tokens.ends[cue] - tokens.starts[cue] > 2)
 
 
 def _opinions(tokens: Tokens) -> Iterator[Scope]:
@@ -98,13 +109,28 @@ def _opinions(tokens: Tokens) -> Iterator[Scope]:
         yield scope_of(tokens, cue, opening if quoted or opening >= clause else clause, end, "opinion")
 
 
+def _follows_a_person(tokens: Tokens, cue: int) -> bool:
+    """父亲来电告知 reports, and 告知父亲 warns."""
+    return any(not word.cues.isdisjoint(("relative", "other_person")) for word in tokens.words[max(cue - 2, 0) : cue])
+
+
 def _suppositions(tokens: Tokens) -> Iterator[Scope]:
     starts, ends = tokens.starts, tokens.ends
     for cue in tokens.of("supposes"):
+        if "informs" in tokens.words[cue].cues and _follows_a_person(tokens, cue):
+            continue
         closing = after_listing_clauses(tokens, next_of(tokens, cue, _SUPPOSITION_ENDS))
-        yield scope_of(tokens, cue, ends[cue], starts[closing], "hypothetical")
+        yield scope_of(tokens, cue, ends[cue], end_of_block(tokens, starts[closing]), "hypothetical")
     for cue in tokens.of("supposes_sentence"):
-        yield scope_of(tokens, cue, ends[cue], starts[next_of(tokens, cue, _CONDITION_ENDS)], "hypothetical")
+        closing = next_of(tokens, cue, _CONDITION_ENDS)
+        end = end_of_block(tokens, starts[closing])
+        if (
+            end == starts[closing]
+            and "line_break" in tokens.words[closing].cues
+            and not tokens.has_head(ends[cue], end)
+        ):
+            end = starts[next_of(tokens, closing, _CONDITION_ENDS)]
+        yield scope_of(tokens, cue, ends[cue], end, "hypothetical")
     for cue in tokens.of("supposes_before"):
         opening = previous_of(tokens, cue, CLAUSE_ENDS)
         # 出现黑便、呕血，请立即就诊: the advice stands in a clause of its own.
@@ -113,4 +139,5 @@ def _suppositions(tokens: Tokens) -> Iterator[Scope]:
             if tokens.text.startswith(("出现", "有", "如", "当", "遇"), earlier):
                 yield scope_of(tokens, cue, earlier, starts[cue], "hypothetical")
         else:
-            yield scope_of(tokens, cue, end_of(tokens, opening), starts[cue], "hypothetical")
+            end = end_of_block(tokens, ends[cue] + (tokens.text[ends[cue]] == ":"))
+            yield scope_of(tokens, cue, end_of(tokens, opening), end, "hypothetical")

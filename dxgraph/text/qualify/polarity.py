@@ -11,6 +11,8 @@ from dxgraph.text.qualify.scopes import (
     ANSWERS,
     CLAUSE_ENDS,
     Scope,
+    end_of_block,
+    is_itself_denied,
     item_before,
     list_before,
     next_of,
@@ -23,13 +25,13 @@ DENIED = "denied"
 UNCLEAR = "unclear"
 """What may or may not be denied gives no finding: the 咳嗽 of 无发热、畏寒，咳嗽、咯血."""
 _ALWAYS_ENDS = ANSWERS | {"full_stop", "semicolon", "turns", "absorbs_denial", "denies", "denies_touch", "denies_next"}
-_MAY_END = _ALWAYS_ENDS | {"comma", "line_break", "joins", "resumes", "space", "dot", "colon", "changes"}
+_MAY_END = _ALWAYS_ENDS | {"comma", "line_break", "joins", "resumes", "space", "dot", "colon", "changes", "attributive"}
 _ITEM_ENDS = CLAUSE_ENDS | ANSWERS | {"space", "dot", "unticked", "lists"}
 _RUN_ENDS = CLAUSE_ENDS | {"space", "dot"}
 _NOTHING_FOLLOWS = re.compile(r"[的过了 \0]*[,。;、.)\]\"\n\x01-\x04]")
 _MAY_CLOSE = frozenset('的过了 \0,。;、.)]"\n\1\2\3\4')
 _STANDS_ALONE = re.compile(" +[\u4e00-\u9fffa-z]")
-_CLOSES_A_LIST = re.compile("[及和或]|等(?![大圆级待])")
+_CLOSES_A_LIST = re.compile("[及和或]|之类|等(?![大圆级待])")
 _LONGEST_COMMA_LIST = 12  # clauses
 
 
@@ -37,8 +39,11 @@ def polarity_scopes(tokens: Tokens) -> Iterator[Scope]:
     text, starts, ends = tokens.text, tokens.starts, tokens.ends
     for cue in tokens.of("denies", "denies_touch"):
         start = ends[cue]
+        if is_itself_denied(tokens, cue):
+            continue
         if text[start] in _MAY_CLOSE and _trails(tokens, cue):
-            yield scope_of(tokens, cue, list_before(tokens, cue), start, DENIED)
+            # The 未及 of 黄疸肝未及 is about the liver.
+            yield scope_of(tokens, cue, list_before(tokens, cue, not tokens.words[cue].signs), start, DENIED)
             continue
         first, end = _denied_after(tokens, cue)
         # The cue of 未触及肝脾 is itself the sign that is denied.
@@ -49,7 +54,8 @@ def polarity_scopes(tokens: Tokens) -> Iterator[Scope]:
         if text[ends[cue]] in "、及和或":
             yield scope_of(tokens, cue, *_denied_after(tokens, cue), DENIED)
     for cue in tokens.of("denies_next"):
-        yield scope_of(tokens, cue, ends[cue], _end_of_next(tokens, cue), DENIED)
+        if not is_itself_denied(tokens, cue):
+            yield scope_of(tokens, cue, ends[cue], _end_of_next(tokens, cue), DENIED)
     for cue in tokens.of("unticked"):
         yield scope_of(tokens, cue, ends[cue], starts[next_of(tokens, cue, _ITEM_ENDS)], DENIED)
     for cue in tokens.of("denies_enlargement"):
@@ -60,7 +66,7 @@ def polarity_scopes(tokens: Tokens) -> Iterator[Scope]:
         start = starts[cue]
         if tokens.has_head(max(start - 3, 0), start) and text[start - 2] != ",":
             yield scope_of(tokens, cue, list_before(tokens, cue), start, DENIED)
-        if text[start] in "无未末没" and text[ends[cue]] not in ",。":
+        if text[start] in "无未末没" and text[ends[cue]] not in ",。;\n ":
             # 未见异常隆起 and 无异常分泌物 deny what follows as well.
             yield scope_of(tokens, cue, *_denied_after(tokens, cue), DENIED)
     for cue in tokens.of("unrelated"):
@@ -92,20 +98,34 @@ def _denied_after(tokens: Tokens, cue: int) -> tuple[int, int]:
         cues, end = words[token].cues, starts[token]
         if "comma" in cues:
             return start, starts[_end_of_comma_list(tokens, token)] if _comma_list().match(text, end) else end
+        if (
+            "semicolon" in cues
+            and text[start] == ":"
+            and only_lists(tokens, token, next_of(tokens, token, CLAUSE_ENDS))
+        ):
+            continue
         if not cues.isdisjoint(_ALWAYS_ENDS) or cues.isdisjoint(_MAY_END) or end - start > 400:
             # 无外伤情况下 denies the injury, and in 无发热 咳嗽：有 the answer overrules.
             return start, end
-        if end == start or not text[start:end].strip():
+        if "line_break" in cues and (block := end_of_block(tokens, end)) > end:
+            return start, block
+        if not text[start:end].strip(" :\n"):
             continue
         denied_something = tokens.has_head(start, end)
         if "changes" in cues:
             # 未见腹痛缓解 denies the relief.
-            if tokens.heads[end - 1] and not _is_a_list(text, start, end) and not words[token].signs:
+            if tokens.heads[end - 1] and not _is_a_list(text, start, end):
                 return end, ends[token]
-        elif "line_break" in cues or "joins" in cues:
+        elif "line_break" in cues:
+            return start, end
+        elif "joins" in cues:
             return start, end
         elif "resumes" in cues:
             if (denied_something or unknown_characters(text[start:end])) and "lists" not in words[token - 1].cues:
+                return start, end
+        elif "attributive" in cues:
+            # 无移位的骨折 is a fracture.
+            if tokens.heads[end - 1]:
                 return start, end
         elif "colon" in cues:
             if denied_something:
@@ -121,7 +141,12 @@ def _is_a_list(text: str, start: int, end: int) -> bool:
 def _list_goes_on(tokens: Tokens, gap: int) -> bool:
     """A space or a dot may part the items of a list (无皮疹 抽搐 呕吐), or two clauses (无发热 腹痛3天)."""
     text, start, end = tokens.text, tokens.starts[gap], tokens.ends[gap]
-    if text[start - 1] in " 、及和或" or text[end] in " 、及和或,。" or (text[start - 1] + text[end]).isascii():
+    if (
+        text[start - 1] in " 、及和或"
+        or text[end] in " 、及和或,。"
+        or (text[start - 1] + text[end]).isascii()
+        or text[start - 1].isdigit()
+    ):
         return True
     closing = next_of(tokens, gap, _RUN_ENDS)
     return bool(tokens.heads[end]) and only_lists(tokens, gap, closing)
@@ -131,7 +156,7 @@ def _end_of_comma_list(tokens: Tokens, comma: int) -> int:
     """Commas part a list if a word closes it (无压痛，反跳痛及肌紧张), or between usual companions (无恶心，呕吐)."""
     text, words, starts, ends = tokens.text, tokens.words, tokens.starts, tokens.ends
     closed = token = comma
-    if text[starts[comma] - 1] in "史等适状":
+    if text.endswith(("史", "等", "不适", "症状"), 0, starts[comma]):
         return comma
     for _ in range(_LONGEST_COMMA_LIST):
         following = next_of(tokens, token, CLAUSE_ENDS)
@@ -170,7 +195,7 @@ def _are_companions(before: str, clause: str) -> bool:
 def _comma_list() -> re.Pattern[str]:
     """What every such list looks like. It spares most denials the closer look."""
     companion = any_of("companions.csv", *word_lists("companions.csv"))
-    return re.compile(rf", ?{companion}|(?:,[^,。;:\n无未否常]{{1,40}}?)+?[及和或等史]")
+    return re.compile(rf", ?{companion}|(?:,[^,。;:\n无未否]{{1,40}}?)+?[及和或等史类]")
 
 
 @cache
@@ -182,7 +207,7 @@ def _end_of_next(tokens: Tokens, cue: int) -> int:
     """不, 未 and 非 deny only what follows at once: 不头痛, 未发热、咳嗽, 非喷射性, but nothing in 未经治疗腹痛加重."""
     words, starts, ends, heads = tokens.words, tokens.starts, tokens.ends, tokens.heads
     end, token = ends[cue], cue + 1
-    if starts[token] == end and words[token].qualities and not words[token].signs:
+    if starts[token] == end and words[token].qualities:
         return ends[token]
     while starts[token] == end and words[token].sites and not heads[end]:
         end, token = ends[token], token + 1

@@ -17,9 +17,13 @@ REACH = 120  # tokens
 _ITEM_ENDS = CLAUSE_ENDS | ANSWERS | {"lists", "joins", "turns", "space", "dot", "affirms", "denies_before", "normal"}
 # What may stand in a clause that only lists things.
 _IN_A_LIST = frozenset(
-    {"lists", "ends_list", "left", "right", "both", "space", "not_a_cue", "past_before", "only_named"}
+    {"lists", "ends_list", "left", "right", "both", "space", "not_a_cue", "attributive", "past_before", "only_named"}
 )
 _COUNTED = re.compile(r"\d[余多]?(?:[天日周月年次个℃]|小时|分钟|[mc]m|$)")
+_BLOCK = re.compile(r"(?:\n[^\n:\0。\x01-\x03]{1,16}[;。]?(?=\n|$))+")
+_ONLY_REPORTS = re.compile("(?:患者|病人|家属|其)?(?:表示|回答|答|说|称|自述)?[均都也]?")
+_DENIES_A_CUE = re.compile("(?:(?P<plain>不是?|并非|未|[无没]有?[一哪]..?)|(?:[不未难]|无法)[^,。;、\n]{0,4})$")
+_LOOSE_REACH = 8  # characters
 _LONGEST_ITEM = 12  # characters
 
 
@@ -67,6 +71,17 @@ def opens_clause(tokens: Tokens, token: int) -> bool:
     return tokens.text[opening : tokens.starts[token]].strip("\0") in ("", "患者", "患儿", "病人", "至", "于", "自")
 
 
+def is_itself_denied(tokens: Tokens, cue: int) -> bool:
+    """Double negation: 不能轻易排除, 并不否认, 没有一天不."""
+    start = tokens.starts[cue]
+    if tokens.text[start - 1] in ",。;、\n":
+        return False
+    earlier = _DENIES_A_CUE.search(tokens.text, max(start - 6, 0), start)
+    if not earlier or tokens.has_head(earlier.start(), start):
+        return False
+    return "excludes" in tokens.words[cue].cues or earlier["plain"] is not None
+
+
 def only_lists(tokens: Tokens, opening: int, closing: int) -> bool:
     """Whether the words between two tokens name things and say nothing of them: 反跳痛及肌紧张, but not 恶心明显."""
     words, start = tokens.words, tokens.ends[opening]
@@ -74,23 +89,23 @@ def only_lists(tokens: Tokens, opening: int, closing: int) -> bool:
         cues, end = words[token].cues, tokens.starts[token]
         if token == closing or "lists" in cues or "ends_list" in cues:
             item = tokens.text[start:end].strip()
-            if (
-                len(item) > _LONGEST_ITEM
-                or _COUNTED.search(item)
-                or (tokens.has_head(start, end) and not tokens.heads[start + len(item) - 1])
-            ):
+            named_last = tokens.heads[start + len(item) - 1] or (
+                words[token - 1].sites and tokens.heads[tokens.starts[token - 1] - 1]
+            )  # 陶土样便
+            if len(item) > _LONGEST_ITEM or _COUNTED.search(item) or (tokens.has_head(start, end) and not named_last):
                 return item.endswith("史")
             if token == closing or "ends_list" in cues:
                 return True
             start = tokens.ends[token]
-        elif not (cues <= _IN_A_LIST or tokens.heads[end] or words[token].qualities):
+        elif not (cues <= _IN_A_LIST or tokens.heads[end] or words[token].qualities or words[token].sites):
             return False
     return True
 
 
 def after_listing_clauses(tokens: Tokens, closing: int) -> int:
     """Where a scope ends that runs on through the clauses which only list more: 母亲有高血压，糖尿病，结肠癌."""
-    while "comma" in tokens.words[closing].cues:
+    last = closing + REACH
+    while closing < last and "comma" in tokens.words[closing].cues:
         following = next_of(tokens, closing, CLAUSE_ENDS)
         if not (
             tokens.has_head(tokens.ends[closing], tokens.starts[following]) and only_lists(tokens, closing, following)
@@ -100,35 +115,52 @@ def after_listing_clauses(tokens: Tokens, closing: int) -> int:
     return closing
 
 
-def item_before(tokens: Tokens, cue: int) -> tuple[int, int]:
+def end_of_block(tokens: Tokens, end: int) -> int:
+    """A clause that ends in a colon governs the short lines below it: 以下症状均无：⏎1.恶心⏎2.呕吐."""
+    text = tokens.text
+    if text[end] == "\n" and text[end - 1] == ":" and (block := _BLOCK.match(text, end)):
+        return min(block.end(), len(text) - 1)
+    return end
+
+
+def item_before(tokens: Tokens, cue: int, loose: bool = False) -> tuple[int, int]:
     """Where the thing starts that a trailing cue is about, and the token that opens its item.
 
     That is the last head, if only fillers follow it: 移动性浊音检查结果为阴性. In 腹痛大便正常 it is not the pain.
+    A `loose` cue, which can only be about a head, reaches over a few other words: 呕吐整夜未发生.
     """
     text, heads, end = tokens.text, tokens.heads, tokens.starts[cue]
     opening = previous_of(tokens, cue, _ITEM_ENDS)
-    while opening >= 0 and "space" in tokens.words[opening].cues and not text[tokens.ends[opening] : end].strip(" ("):
+    while opening >= 0 and "space" in tokens.words[opening].cues and not text[tokens.ends[opening] : end].strip(" (lr"):
         opening = previous_of(tokens, opening, _ITEM_ENDS)
+    # 至于黑便，患者表示没有
+    if (
+        loose
+        and opening > 0
+        and "comma" in tokens.words[opening].cues
+        and _ONLY_REPORTS.fullmatch(text, tokens.ends[opening], end)
+    ):
+        end, opening = tokens.starts[opening], previous_of(tokens, opening, _ITEM_ENDS)
     start = end_of(tokens, opening)
     last = heads.rfind(1, start, end) + 1
     if not last:
         return start, opening
-    if unknown_characters(text[last:end]) or _has_site(tokens, cue, last):
+    if unknown_characters(text[last:end]) > _LOOSE_REACH * loose or _has_site(tokens, cue, last, loose):
         return last, cue - 1
     # Of two heads in one item the earlier has its own result, or none: 腹痛Murphy征阴性.
     adjoining = heads.rfind(0, start, last) + 1
     earlier = heads.rfind(1, start, max(start, adjoining)) + 1
-    names = [name.start for name in tokens.names if name.end == last and name.start > max(start, adjoining)]
-    if names and "均" not in text[last:end]:
-        return names[0], cue - 1
+    name = tokens.name_at(last - 1)
+    if name and name.start > max(start, adjoining) and not _says_all(text[last : tokens.ends[cue]]):
+        return name.start, cue - 1
     return (earlier, cue - 1) if earlier else (start, opening)
 
 
-def list_before(tokens: Tokens, cue: int) -> int:
+def list_before(tokens: Tokens, cue: int, loose: bool = False) -> int:
     """Where the list starts that a trailing cue closes: 巴氏征、克氏征阴性, but in 上腹压痛、Murphy征阴性 the last."""
     words = tokens.words
-    start, opening = item_before(tokens, cue)
-    covers_all = "均" in tokens.text[start : tokens.ends[cue]] or "都" in tokens.text[start : tokens.ends[cue]]
+    start, opening = item_before(tokens, cue, loose)
+    covers_all = _says_all(tokens.text[start : tokens.ends[cue]])
     while 0 <= opening > cue - REACH and "lists" in words[opening].cues:
         earlier = previous_of(tokens, opening, _ITEM_ENDS)
         begin, end = end_of(tokens, earlier), tokens.starts[opening]
@@ -139,10 +171,16 @@ def list_before(tokens: Tokens, cue: int) -> int:
     return start
 
 
-def _has_site(tokens: Tokens, cue: int, start: int) -> bool:
+def _says_all(words: str) -> bool:
+    return "均" in words or "都" in words or "皆" in words
+
+
+def _has_site(tokens: Tokens, cue: int, start: int, loose: bool) -> bool:
     token = cue - 1
     while token >= 0 and tokens.starts[token] >= start:
-        if tokens.words[token].sites or tokens.words[token].examinations:
+        if (tokens.words[token].sites and not (loose and _says_all(tokens.text[start : tokens.ends[cue]]))) or (
+            tokens.words[token].examinations and not loose
+        ):
             return True
         token -= 1
     return False

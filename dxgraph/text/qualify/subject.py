@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from dxgraph.text.qualify.scopes import (
     CLAUSE_ENDS,
+    REACH,
     SENTENCE_ENDS,
     Scope,
     end_of,
@@ -35,6 +36,11 @@ _ABOUT_THE_SAME = (
     "系",
     "为",
     "去世",
+    "后来",
+    "随后",
+    "术后",
+    "现已",
+    "目前在",
     "病",
 )
 _CLAUSE_OR_TURN = CLAUSE_ENDS | {"turns"}
@@ -55,6 +61,12 @@ def subject_scopes(tokens: Tokens, sections: list[Section]) -> Iterator[Scope]:
                 yield scope_of(tokens, cue, item_before(tokens, cue)[0], starts[cue], subject)
             elif not _only_attends(tokens, cue):
                 yield from _about(tokens, cue, subject)
+    for cue in tokens.of("patient"):
+        # 被乙肝患者用过的针头, 接触结核病人
+        if starts[cue] and tokens.heads[starts[cue] - 1]:
+            start = tokens.heads.rfind(0, 0, starts[cue]) + 1
+            if text.endswith(("被", "接触", "接触过", "与", "和", "照顾", "护理", "护理过"), 0, start):
+                yield scope_of(tokens, cue, start, starts[cue], "other")
     for cue in tokens.of("relative_before"):
         end = starts[next_of(tokens, cue, CLAUSE_ENDS)]
         yield scope_of(tokens, cue, end_of(tokens, previous_of(tokens, cue, _CLAUSE_OR_TURN)), end, "relative")
@@ -62,21 +74,28 @@ def subject_scopes(tokens: Tokens, sections: list[Section]) -> Iterator[Scope]:
 
 def _about(tokens: Tokens, cue: int, subject: str) -> Iterator[Scope]:
     text, words, starts, ends = tokens.text, tokens.words, tokens.starts, tokens.ends
-    if text[starts[cue] - 1] == "的":
+    if "的是" in text[max(starts[cue] - 4, 0) : starts[cue]]:  # 患肝癌的是他三舅
+        yield scope_of(tokens, cue, end_of(tokens, previous_of(tokens, cue, CLAUSE_ENDS)), starts[cue], subject)
+    elif text[starts[cue] - 1] == "的":
         # 照顾脑梗死的老伴时扭伤: the illness comes first, and what follows is the patient's.
         before = starts[cue] - 1
         if tokens.heads[before - 1]:
             yield scope_of(tokens, cue, tokens.heads.rfind(0, 0, before) + 1, before, subject)
     closing = next_of(tokens, cue, _CLAUSE_OR_TURN)
-    while "comma" in words[closing].cues:
+    while closing < cue + REACH and "comma" in words[closing].cues:
         following = next_of(tokens, closing, _CLAUSE_OR_TURN)
-        same = text.startswith(_ABOUT_THE_SAME, ends[closing]) and "patient" not in words[closing + 1].cues
-        if not (same or only_lists(tokens, closing, following)):
+        same = text.startswith(_ABOUT_THE_SAME, ends[closing])
+        if "patient" in words[closing + 1].cues or not (same or only_lists(tokens, closing, following)):
             break
         closing = following
     end = starts[closing]
     for token in range(cue + 1, closing):
-        if "patient" in words[token].cues and _is_the_subject(tokens, token):
+        # Not in 邻床病人, nor in 全家除患者外.
+        if (
+            "patient" in words[token].cues
+            and (starts[token] > ends[cue] + 1 or text[ends[cue]] in "给替为带")
+            and _is_the_subject(tokens, token)
+        ):
             end = starts[token]
             break
     # 陪母亲住院时出现, 父亲去世后出现: the time is the relative's, and the finding the patient's.
@@ -110,6 +129,8 @@ def _only_attends(tokens: Tokens, cue: int) -> bool:
 def _is_the_subject(tokens: Tokens, token: int) -> bool:
     """Not in 患者父亲, nor in 结肠癌患者."""
     following = tokens.words[token + 1].cues
+    if tokens.ends[token] - tokens.starts[token] == 1 and tokens.text[tokens.starts[token] - 1] != ",":
+        return False  # 他 and 她 within the clause may be anyone
     owns_a_relative = tokens.starts[token + 1] - tokens.ends[token] <= 1 and not following.isdisjoint(_SUBJECTS)
     start = tokens.starts[token]
     return (

@@ -8,6 +8,7 @@ from dxgraph.text.cues import any_of
 from dxgraph.text.qualify.scopes import (
     CLAUSE_ENDS,
     PART_ENDS,
+    REACH,
     SENTENCE_ENDS,
     Scope,
     end_of,
@@ -24,18 +25,19 @@ PAST = "past"
 DATED = "dated"
 """Puts a disease or a result in the past, but not a symptom that began then: 3年前出现腹痛，胃镜示胃溃疡."""
 TREATED = "treated"
-"""Puts a disease in the past, and nothing else: 胃癌根治术后."""
+"""Puts an illness in the past, but no symptom: 胃癌根治术后."""
 
 _COUNT = r"[\d一二两三四五六七八九十数几多半]{1,4}[余多+]?"
 _YEARS_AGO = re.compile(
-    r"年(?:(?<=[\d一二两三四五六七八九十数几多余+]年)[余多半]?[之以]?前|(?<=[去前]年))|岁(?<=\d岁)那?[时年]"
+    r"年(?:(?<=[\d一二两三四五六七八九十数几多余+]年)[余多半]?[之以]?前|(?<=[去前]年))|岁(?<=[\d十来多几]岁)那?[时年]"
 )
 _YEAR = re.compile(r"((?:19[5-9]|20[0-4])\d)(?<![\d.]....)(?:年(?P<month>\d{1,2}月)?|(?P<day>[-./]\d{1,2}[-./]\d))")
 _LATELY = re.compile(rf"{_COUNT}个?(?:[天日周月]|小时|分钟|星期|h)[余多]?(?:[前来]|(?=[,。;\n]|入院|就诊))")
+_WITHIN_DAYS = re.compile(r"(?:[天日周]|小时|分钟)[余多]?前|[昨今][日天晚晨夜]")
 _OPERATION = re.compile("术(?![史、])|切除|根治|修补|疗后")
 _OPERATION_REACH = 26  # characters
 _OPERATED_ON = re.compile(
-    rf"[^,。;\n]?{any_of('cues.csv', 'treated')}"
+    rf"(?:[^,。;\n拟需待]{{0,4}}?(?=术后)|[^,。;\n]?){any_of('cues.csv', 'treated')}"
     rf"|[^,。;\n拟需]{{0,8}}?{any_of('cues.csv', 'operates')}[^,。;\n]{{0,16}}?(?:术|切除)"
 )
 _LIST_OPENERS = ("有", "否认", "无", "患", "既往")
@@ -52,17 +54,27 @@ def time_scopes(tokens: Tokens, sections: list[Section]) -> Iterator[Scope]:
             yield from _this_episode(tokens, section)
     for cue in tokens.of("past"):
         yield scope_of(tokens, cue, ends[cue], _end_of_past(tokens, cue, closes=True), PAST)
-    for cue in tokens.of("past_clause"):
-        sentence = previous_of(tokens, cue, SENTENCE_ENDS | {"now", "this_episode"})
-        # 起病后曾呕吐 is part of this illness.
-        if sentence < 0 or not tokens.words[sentence].cues.isdisjoint(SENTENCE_ENDS) or not _is_now(tokens, sentence):
-            yield scope_of(tokens, cue, ends[cue], starts[next_of(tokens, cue, CLAUSE_ENDS | {"turns"})], PAST)
+    experienced = [cue for cue in tokens.of("experienced") if tokens.heads[ends[cue]]]  # 解过黑便
+    for cue in (*tokens.of("past_clause"), *experienced):
+        end = starts[next_of(tokens, cue, CLAUSE_ENDS | {"turns"})]
+        if not _is_of_this_illness(tokens, cue, end):
+            yield scope_of(tokens, cue, ends[cue], end, PAST)
     for cue in tokens.of("past_before"):
-        yield scope_of(tokens, cue, _start_of_history(tokens, cue), ends[cue], PAST)
+        if tokens.text[ends[cue]] != ":":
+            yield scope_of(tokens, cue, _start_of_history(tokens, cue), ends[cue], PAST)
     for cue in tokens.of("cured"):
         if tokens.text[starts[cue] - 1] not in "未不难能法":
             opening = previous_of(tokens, cue, PART_ENDS | {"this_episode"})
             yield scope_of(tokens, cue, end_of(tokens, opening), starts[cue], PAST)
+
+
+def _is_of_this_illness(tokens: Tokens, cue: int, end: int) -> bool:
+    """起病后曾呕吐, 一小时前曾抽搐 and 曾于昨日晕厥 are."""
+    earlier = previous_of(tokens, cue, SENTENCE_ENDS | {"now", "this_episode"})
+    if earlier >= 0 and tokens.words[earlier].cues.isdisjoint(SENTENCE_ENDS) and _is_now(tokens, earlier):
+        return True
+    clause = end_of(tokens, previous_of(tokens, cue, CLAUSE_ENDS))
+    return _WITHIN_DAYS.search(tokens.text, clause, end) is not None
 
 
 def _operations(tokens: Tokens) -> Iterator[Scope]:
@@ -73,7 +85,8 @@ def _operations(tokens: Tokens) -> Iterator[Scope]:
         window = max(window, 0, *(text.rfind(mark, max(window, 0), operation.start()) for mark in ",。;\n、"))
         while (start := heads.find(1, window, operation.start())) >= 0:
             window = heads.find(0, start)
-            for end in {window, ends[bisect_left(ends, start + 1)], *(n.end for n in tokens.names if n.start == start)}:
+            name = tokens.name_at(start)
+            for end in {window, name.end if name else ends[bisect_left(ends, start + 1)]}:
                 if done := _OPERATED_ON.match(text, end):
                     yield Scope(start, end, TREATED, max(end, done.end() - 2), done.end())
 
@@ -95,6 +108,16 @@ def _dates(tokens: Tokens) -> Iterator[Scope]:
         )
         value = DATED if goes_on or text.startswith(("以来", "至今", "来"), date.end()) else PAST
         yield Scope(date.end(), end, value, *date.span())
+        # 胆囊炎系十二年前的事: a date with nothing after it dates what stands before it.
+        clause_end = tokens.starts[next_of(tokens, token, CLAUSE_ENDS)]
+        if not (
+            goes_on
+            or tokens.has_head(date.end(), clause_end)
+            or text.endswith(("始于", "起于", "自"), 0, date.start() - 1)
+        ):
+            yield Scope(
+                end_of(tokens, previous_of(tokens, token + 1, CLAUSE_ENDS)), date.start(), TREATED, *date.span()
+            )
 
 
 def _end_of_past(tokens: Tokens, cue: int, closes: bool) -> int:
@@ -112,6 +135,9 @@ def _end_of_past(tokens: Tokens, cue: int, closes: bool) -> int:
             break
         if "recurs" in cues and (comma := previous_of(tokens, token, CLAUSE_ENDS)) > cue:
             end = starts[comma]
+            break
+        if closes and tokens.text.startswith("后出现", starts[token] - 1):
+            end = starts[token]
             break
         if closes and not cues.isdisjoint(_STATEMENT_ENDS):
             end = starts[next_of(tokens, token, CLAUSE_ENDS)]
@@ -142,7 +168,11 @@ def _start_of_history(tokens: Tokens, cue: int) -> int:
     """病史 dates its clause, and the list that leads up to it: 有高血压，糖尿病病史."""
     opening = first = previous_of(tokens, cue, CLAUSE_ENDS | {"turns"})
     closing = cue
-    while opening >= 0 and "comma" in tokens.words[opening].cues and only_lists(tokens, opening, closing):
+    while (
+        opening >= max(cue - REACH, 0)
+        and "comma" in tokens.words[opening].cues
+        and only_lists(tokens, opening, closing)
+    ):
         opening, closing = previous_of(tokens, opening, CLAUSE_ENDS), opening
         if tokens.text.startswith(_LIST_OPENERS, end_of(tokens, opening)):
             return end_of(tokens, opening)
