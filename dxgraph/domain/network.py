@@ -2,9 +2,9 @@
 
 from dxgraph.domain.knowledge import Scope
 
-MANIFESTATION_KINDS = ("symptom", "sign", "course", "history", "context", "pattern")
+MANIFESTATION_KINDS = ("symptom", "sign", "course", "history", "context", "normal", "pattern")
 RESULT_KINDS = ("lab", "imaging", "endoscopy", "pathology", "function")
-CIRCUMSTANCE_KINDS = ("course", "context")
+CIRCUMSTANCE_KINDS = ("course", "context", "normal")
 ROLES = ("sign", "site", "quality", "exam", "other")
 GRADES = ("unrated", "occasional", "common", "hallmark", "exam", "confirms")
 CONTRADICTIONS = ("against", "excludes")

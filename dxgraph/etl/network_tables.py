@@ -17,21 +17,13 @@ _YES_NO = {"yes": True, "true": True, "是": True, "1": True, "no": False, "fals
 
 def disease_row(row: Row) -> Iterator[Node | Fact]:
     disease = Ref("Disease", cells.required(row, "disease"))
-    code = row.cells.get("icd10", "")
-    code = code[:1].upper() + code[1:]
-    if code and not ICD10.fullmatch(code):
-        raise InputError(f"{row.origin}: `icd10` is {code!r}, which is not a code like K35.800.")
     yield cells.define(
         row,
         *disease,
-        icd10=code or None,
+        **_as_a_diagnosis(row),
         prevalence=cells.numbers(row, "prevalence", (1, len(network.AGE_BANDS) + 1)) or None,
-        sex=cells.choice(row, "sex", network.SEXES),
-        age_min=next(iter(cells.numbers(row, "age_min")), None),
-        age_max=next(iter(cells.numbers(row, "age_max")), None),
         urgency=cells.choice(row, "urgency", network.URGENCIES),
-        course=cells.choice(row, "course", network.COURSES),
-        nonspecific=_yes_or_no(row, "nonspecific"),
+        **{column: _yes_or_no(row, column) for column in ("nonspecific", "lethal", "needs_test")},
     )
     yield from cells.aliases(row, "aliases", disease)
     yield from parts(row, disease, "Term")
@@ -49,7 +41,7 @@ def term_row(row: Row) -> Iterator[Node | Fact]:
 def finding_row(row: Row) -> Iterator[Node | Fact]:
     finding = Ref("Finding", cells.required(row, "finding"))
     kind = cells.choice(row, "kind", (*network.MANIFESTATION_KINDS, *network.RESULT_KINDS, "other"))
-    yield cells.define(row, *finding, kind=kind, alarm=_yes_or_no(row, "alarm"))
+    yield cells.define(row, *finding, kind=kind, alarm=_yes_or_no(row, "alarm"), **_as_a_diagnosis(row))
     yield from cells.aliases(row, "aliases", finding)
     yield from parts(row, finding, EVIDENCE if kind == "pattern" else "Term")
     yield from cells.links(row, "is_a", finding, "IS_A", "Finding")
@@ -94,6 +86,20 @@ def parts(row: Row, whole: Ref, label: str) -> Iterator[Fact]:
                 yield Fact(
                     whole, "COMPOSED_OF", Ref(label, part), {"slots": [f"{written} {lacking}{place}"]}, row.origin
                 )
+
+
+def _as_a_diagnosis(row: Row) -> dict[str, object]:
+    """The columns that diseases and findings share: a code, a course, and who can have it."""
+    code = row.cells.get("icd10", "")
+    code = code[:1].upper() + code[1:]
+    if code and not ICD10.fullmatch(code):
+        raise InputError(f"{row.origin}: `icd10` is {code!r}, which is not a code like K35.800.")
+    return {
+        "icd10": code or None,
+        "course": cells.choice(row, "course", network.COURSES),
+        "sex": cells.choice(row, "sex", network.SEXES),
+        **{column: next(iter(cells.numbers(row, column)), None) for column in ("age_min", "age_max")},
+    }
 
 
 def _yes_or_no(row: Row, column: str) -> bool | None:

@@ -10,7 +10,7 @@ YES, NO, UNANSWERED, UNTICKED = "\x01", "\x02", "\x03", "\x04"
 _END = r"(?=[\"']?(?:[ ,。;、.|)\]}\n\0①-⑳]|$))"
 _NO = (
     r"(?:均|都|暂|完全|从来|一直|并)?(?:否认|没有|没|无|否|未见|未及|未[触扪闻]及|未引出|未[发出]现|未发生|未诉|阴性)过?"
-    r"|从[不未无]|不是|不存在|false|no|none|n|[-一×✗✘]|[0零][次分级度]?|不"
+    r"|从[不未无]|不是|不存在|false|no|none|n|[-一×✗✘]|[0零](?:次(?:/[日天d])?|[分级度])?|不"
 )
 _YES = r"(?:偶|时|仍|确实?)?有的?|是的?|存在|明显|可见|可[触扪闻]及|阳性|经常|偶尔|[轻中重]度|true|yes|y|\+{1,4}"
 _UNANSWERED = (
@@ -31,7 +31,7 @@ _ANSWER = re.compile(
     rf"|[(\[][有是]/[无否][)\]](?:(?P<chosen_no>[无否])|(?P<chosen_yes>[有是])|(?P<choices>))"
     rf"|_+(?:(?P<blank_no>[无否])|(?P<blank_yes>[有是]))_+|[(\[] *(?:(?P<dashes_no>--)|(?P<pluses_yes>[1-4]\+|十{{1,4}})|{_answers('bracketed')}) *[)\]]"
     rf"|[-×✗✘](?<={HAN}.)(?:(?P<bare_no>)|-(?:(?P<dashed_no>[无否])|(?P<dashed_yes>[有是]))){_END}"
-    rf"|0(?<={HAN}0)(?P<counted_no>次){_END}|\+(?<={HAN}.)(?P<bare_yes>\+{{0,3}}){_END}"
+    rf"|0(?:(?<={HAN}0)次(?:/[日天d])?|(?<=次数0)|(?<=次数 0))(?P<counted_no>){_END}|\+(?<={HAN}.)(?P<bare_yes>\+{{0,3}}){_END}"
     # A cell of a table: 发热 | 否. A 无 on its own may also open a list, so it needs the end of its line or cell.
     rf"|[ |\n](?<={HAN}.)[ |]{{0,4}}(?:(?P<cell_no>否|无(?= *(?:\||$))|(?<=\n)无(?=\n))|(?P<cell_yes>[有是])){_END}"
 )

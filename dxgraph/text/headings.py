@@ -19,7 +19,7 @@ _ALONE = re.compile(r"[*=_~-]* {0,20}(?:\n|$)|[ |]")
 _WORDS = r"[\u4e00-\u9fffa-z、]{2,16}+"
 _UNLISTED = re.compile(
     rf"\n{_BULLET}(?:(?P<name>{_WORDS})\** ?:|(?<=[\n■◆●#])(?P<alone>{_WORDS}) *(?=\n)|(?<=[、.) 分])(?P<numbered>{_WORDS}) *(?=\n))"
-    rf"|。 ?(?P<inline>{_WORDS}):|\[(?P<bracketed>{_WORDS})\]:?|[〖「](?P<lenticular>{_WORDS})[〗」]:?"
+    rf"|。 ?(?P<inline>{_WORDS}):|\[(?P<bracketed>{_WORDS})\]:?|[〖「<《](?P<lenticular>{_WORDS})[〗」>》]:?"
 )
 _LONGEST_BULLET = 24
 _KINDS_BY_ENDING = ("illness", "physical", "exams", "past")

@@ -1,5 +1,6 @@
 """Whose finding it is: the patient's, a relative's, or another person's."""
 
+import re
 from collections.abc import Iterator
 
 from dxgraph.text.qualify.scopes import (
@@ -44,6 +45,7 @@ _ABOUT_THE_SAME = (
     "病",
 )
 _CLAUSE_OR_TURN = CLAUSE_ENDS | {"turns"}
+_INFORMANT = re.compile("(?:陈述[者人]|供史[者人]|叙述者|提供者|联系人|陪同人?|陪护人?)[^,。;\n]*$")
 _INFORMANT_REACH = 8  # characters from the person to 代诉 or 陪同
 
 
@@ -57,7 +59,7 @@ def subject_scopes(tokens: Tokens, sections: list[Section]) -> Iterator[Scope]:
                     yield Scope(starts[cue], starts[next_of(tokens, cue, SENTENCE_ENDS)], "")
     for kind, subject in _SUBJECTS.items():
         for cue in tokens.of(kind):
-            if text[starts[cue] - 1] == "(" and text[ends[cue]] == ")":
+            if text[starts[cue] - 1] == "(" and text[ends[cue]] in ")、":
                 yield scope_of(tokens, cue, item_before(tokens, cue)[0], starts[cue], subject)
             elif not _only_attends(tokens, cue):
                 yield from _about(tokens, cue, subject)
@@ -101,7 +103,7 @@ def _about(tokens: Tokens, cue: int, subject: str) -> Iterator[Scope]:
     # 陪母亲住院时出现, 父亲去世后出现: the time is the relative's, and the finding the patient's.
     turning = [
         at
-        for word in ("时出现", "后出现", "时突", "时不慎", "时扭", "时摔", "期间")
+        for word in ("时出现", "后出现", "时突", "时不慎", "时扭", "时摔", "期间", "途中", "路上")
         if (at := text.find(word, ends[cue], end)) >= 0
     ]
     yield scope_of(tokens, cue, ends[cue], min([end, *turning]), subject)
@@ -114,6 +116,8 @@ def _only_attends(tokens: Tokens, cue: int) -> bool:
         listed = cue > 1 and not words[cue - 2].cues.isdisjoint(("relative", "other_person", "patient"))
         if not (listed and "lists" in words[cue - 1].cues and "patient" not in words[cue - 2].cues):
             return True
+    if _INFORMANT.search(text, max(starts[cue] - _INFORMANT_REACH, 0), starts[cue]):
+        return True
     closing = next_of(tokens, cue, CLAUSE_ENDS)
     for token in range(cue + 1, closing):
         if starts[token] - ends[cue] > _INFORMANT_REACH or tokens.has_head(ends[cue], starts[token]):
