@@ -133,7 +133,8 @@ def _phrases_of_run(
                 if phrases and qualities and not sites:
                     _add_what_trails(tokens, phrases, [], qualities, polarity)
                 if not sites:
-                    item, qualities = token + 1, []
+                    # 质软、光滑的肿物 lists the qualities of a sign to come.
+                    item, qualities = token + 1, qualities if "lists" in word.cues and not phrases else []
         if not word.terms:
             continue
         name = name_at.get(token)
@@ -154,7 +155,7 @@ def _phrases_of_run(
             sites.append(token)
         if word.qualities:
             qualities.append(token)
-        if word.signs and context.examination is None and "normal" in word.cues:
+        if word.signs and context.examination is None and word.normal:
             context.site = _site_of(tokens, sites) if sites else context.site
             sites, qualities, item = [], [], token + 1
         elif word.signs and not ("denies_touch" in word.cues and tokens.has_head(ends[token], starts[run.stop])):
@@ -219,7 +220,7 @@ def _remember(tokens: Tokens, phrases: list[Phrase], polarity: list[Scope | None
         context.affirmed, context.stale = [], False
     for phrase in phrases:
         word = tokens.words[phrase.sign]
-        if not polarity[phrase.anchor] and not phrase.describes and "normal" not in word.cues:
+        if not polarity[phrase.anchor] and not phrase.describes and not word.normal:
             context.affirmed.append(phrase)
             if phrase.site is not NO_SITE and phrase.examination is None:
                 context.last_sited.update(dict.fromkeys(word.signs, phrase))
@@ -264,6 +265,7 @@ def _descriptions(
     context: _Context,
 ) -> list[Phrase]:
     """腹痛，向右肩放射 or 腹部疼痛，以右下腹为著: a clause with no sign describes the signs before it."""
+    linked = linked or all(tokens.words[token].qualities for token in sites)  # 排便时 implies its site
     site = _site_of(tokens, sites)
     if sites and not linked:
         context.site = site

@@ -18,7 +18,7 @@ def unknown_characters(gap: str) -> int:
 
 def ends_like_a_site(gap: str) -> bool:
     """Whether unknown words end as the name of a body part does: 圆韧带, 鱼际."""
-    return gap.endswith(_anatomy()) and unknown_characters(gap) > 0
+    return gap.endswith(_anatomy()) and unknown_characters(gap) > 1
 
 
 @cache

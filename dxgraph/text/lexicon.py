@@ -29,14 +29,16 @@ _ABBREVIATION = re.compile("[a-z].*|.*[a-z]").fullmatch
 _LAYOUT_CUES = {
     "\n": "line_break",
     " ": "space",
-    forms.YES: "answers_yes",
-    forms.NO: "answers_no",
-    forms.UNANSWERED: "unanswered",
+    **{
+        mark.ljust(length, "\0"): kind
+        for mark, kind in ((forms.YES, "answers_yes"), (forms.NO, "answers_no"), (forms.UNANSWERED, "unanswered"))
+        for length in range(1, 32)
+    },
     forms.UNTICKED: "unticked",
     FREED_DENIAL: "denies",
 }
 # 肝脾未及 and 肝不大 deny a sign that they do not name. grammar.csv says which term it is.
-_IMPLIED_SIGNS = {"denies_touch": "touch", "denies_enlargement": "enlargement", "normal": "normality"}
+_IMPLIED_SIGNS = {"denies_touch": "touch", "denies_enlargement": "enlargement", "normal": "normality", "answers_no": "normality"}
 _BOUNDS = {
     "comma",
     "full_stop",
@@ -71,6 +73,7 @@ class Word(Struct, frozen=True, gc=False):
     hides: bool = False
     latin: bool = False
     head: bool = False
+    normal: bool = False
     ends_run: bool = False
     sought: tuple[str, ...] = ()  # its cue kinds, less those that only ever bound a scope
 
@@ -175,7 +178,6 @@ def _words(terms: Mapping[str, list[int]], roles: Mapping[int, object], hierarch
             ]
         sites, signs, qualities, examinations = by_role[own]
         hides = bool(own) and not any(by_role[own])
-        latin = bool(_ABBREVIATION(wording))
         words[wording] = Word(
             frozenset(kinds),
             sites,
@@ -184,10 +186,11 @@ def _words(terms: Mapping[str, list[int]], roles: Mapping[int, object], hierarch
             examinations,
             own,
             hides,
-            latin,
-            bool(signs) and not kinds & implied.keys(),
-            not kinds.isdisjoint(_RUN_ENDS),
-            tuple(kinds - _BOUNDS),
+            latin=bool(_ABBREVIATION(wording)),
+            head=bool(signs) and kinds.isdisjoint(implied),
+            normal=not kinds.isdisjoint(("normal", "answers_no")),
+            ends_run=not kinds.isdisjoint(_RUN_ENDS),
+            sought=tuple(kinds - _BOUNDS),
         )
     return words
 

@@ -54,7 +54,7 @@ class ConceptLinker:
         outdone: set[int] = set()  # the starts of names
         for phrase in phrases:
             start, end, name = phrase.start, phrase.end, phrase.name
-            if "normal" in tokens.words[phrase.sign].cues:
+            if tokens.words[phrase.sign].normal:
                 for examined in _normal_examinations(tokens, phrase):
                     found = self._normal(tokens, examined)
                     linked += [Link(concept, examined.start, end, end - 1, examined) for concept in found]
@@ -157,7 +157,7 @@ def _is_reported(phrase: Phrase, results: list[Span]) -> bool:
 
 def _normal_examinations(tokens: Tokens, phrase: Phrase) -> Iterator[Phrase]:
     """What 正常 is said of: its site, or else each examination of the list before it (胃镜、肠镜均未见异常)."""
-    if tokens.text[phrase.end] not in ',。;、.)" \n':  # 未见异常强化
+    if tokens.text[phrase.end] not in ',。;、.)" \n\0':  # 未见异常强化
         return
     if not phrase.borrowed:
         yield phrase

@@ -180,7 +180,7 @@ def _of_values(values: list[Value], observer: Observer) -> Iterator[Observation 
 
 def _described(tokens: Tokens, phrase: Phrase, observer: Observer) -> Observation | None:
     word = tokens.words[phrase.sign]
-    if "normal" in word.cues:
+    if word.normal:
         normal = observer.observe(Link(NO_CONCEPT, phrase.start, phrase.end, phrase.anchor, phrase), denied=True)
         return normal and replace(normal, sign=None)
     # Outside a report, the site of an earlier clause is a guess that no finding has borne out.

@@ -126,7 +126,7 @@ def _names(
                 # 无固定压痛 may be a name, and 无固定压痛及反跳痛 still denies the rest of its list.
                 if not ("denies" in word.cues and token == first and last - first > 2 and words[last - 1].head):
                     active = word.cues & _ACTIVE_IN_NAMES
-                    words[token] = replace(word, cues=active, ends_run=False, sought=tuple(active))
+                    words[token] = replace(word, cues=active, ends_run=False, normal=False, sought=tuple(active))
         if concepts[index] != SWALLOWED_DENIAL:
             names.append(Name(concepts[index], start, end, first, last, whole))
     return names
@@ -140,7 +140,7 @@ def _ends_inside(word: Word, covers_name: bool) -> bool:
 def _may_start_inside(word: Word, name: str, lexicon: Lexicon) -> bool:
     """肠套叠 is in 小肠套叠, since the one site is part of the other. 背痛 is not in 手背痛."""
     if not word.sites or word.signs:
-        return not word.hides
+        return not word.hides and word.cues.isdisjoint(_DENIALS)
     opening = lexicon.word_layer.find(name)[:1]
     return any(
         start == 0 and not word.sites.isdisjoint(lexicon.word_layer.meanings[index].terms)
