@@ -29,7 +29,10 @@ _INFANT_AGES = (
     re.compile(rf"(?<![\d.孕娠龄]){PERIOD}(?:龄|大(?=[的男女,。]|{_CHILD})|的?(?={_CHILD})(?!患者))"),
     re.compile(rf"(?:出生后?|生后)第?{PERIOD}(?!时)"),
 )
-_LABELLED_YEARS = re.compile(r"年龄[: ]{0,3}(?P<years>\d{1,3})(?![\d.]| ?[个月天日周小分])")
+# 年龄：58, and the shorthand 男72.
+_LABELLED_YEARS = re.compile(
+    r"(?:年龄[: ]{0,3}|^(?:患者,?)?[男女]性?[ ,/]?)(?P<years>\d{1,3})(?![\d.~+-]| ?[个月天日周小分年余多床号次hdwk])"
+)
 _STAGES = {
     "新生儿": 0.02,
     "男婴": 0.5,

@@ -3,12 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from dxgraph.text.numerals import COUNT, PERIOD, count_of, days_of, period_before
+from dxgraph.text.numerals import (
+    COUNT,
+    NUMERAL,
+    PERIOD,
+    count_of,
+    days_of,
+    period_before,
+)
 from dxgraph.text.values.durations import Quantity
 
-PHRASED_KEYS = frozenset({"年龄", "病程", "发病月份", "术后天数", "每日排便次数", "体重下降量", "肝肋下", "脾肋下"})
+AGE = "年龄"
+PHRASED_KEYS = frozenset({AGE, "病程", "发病月份", "术后天数", "每日排便次数", "体重下降量", "肝肋下", "脾肋下"})
 """The indicators that are read by phrase and not by name."""
 
+_TIMES = re.compile("次(?!/分)")
 _STOOLS = re.compile(
     rf"[便泻](?<![小黑]便)(?<!油样便)(?P<gap>[^。;\n便泻吐尿服药呕]{{0,16}}?)"
     r"(?P<daily>(?<![\d~-])[每一1][日天]|日)?[约达解有可多]{0,3}"
@@ -16,34 +25,42 @@ _STOOLS = re.compile(
 )
 _BELOW_RIBS = re.compile(
     rf"[肝脾](?:(?<=肝)[、及]?(?P<both>脾))?[^。;\n肝脾胆块物痛]{{0,8}}?"
-    rf"[肋腹][缘弓]?下缘?[约可触扪及达到]{{0,4}} ?{COUNT}"
+    rf"肋[缘弓]?下缘?[约可触扪及达到]{{0,4}} ?{COUNT}"
     r"(?P<unit>cm|mm|厘米|公分|横?指)"
 )
+_ANY_DISTANCE_BELOW_RIBS = re.compile(rf"肋[缘弓]?下缘?[约可触扪及达到]{{0,4}} ?{NUMERAL}")  # quick to look for
 _WEIGHT_LOSS = re.compile(
     r"[体瘦](?:(?<=瘦)|重[^,。;\n无未增]{0,8}?(?:下降|减轻|减少|降低|丢失|减|掉))"
     rf"[约了近达共有]{{0,3}} ?{COUNT}(?P<unit>kg|公斤|千克|斤)"
 )
-_AFTER_OPERATION = re.compile(rf"(?:术(?:治疗)?|切除|摘除|修补|根治|ercp)后(?:第|约|已|近|的第)? ?{PERIOD}")
+_AFTER_OPERATION = re.compile(
+    rf"后(?:(?<=术后)|(?<=切除后|摘除后|修补后|根治后)|(?<=术治疗后)|(?<=ercp后))(?:第|约|已|近|的第)? ?{PERIOD}"
+)
+# 术后第3天排气 tells of a recovery that is over.
+_RECOVERY = re.compile(
+    r"[即已]?(?:肛门)?(?:排[气便]|拔|拆线|痊愈|治愈|好转|康复|顺利)?(?:(?<=[气便拔线愈转复利])|出院)"
+)
 _OPERATION_AGO = re.compile(r"前(?<=[天日周月年时余多半hd]前)[^。;\n拟]{0,28}?(?<![技美艺学])术(?![前中后])")
 
 
 def read_quantities(folded: str) -> Iterator[Quantity]:
     yield from _stool_counts(folded)
-    for match in _BELOW_RIBS.finditer(folded):
+    for match in _BELOW_RIBS.finditer(folded) if _ANY_DISTANCE_BELOW_RIBS.search(folded) else ():
         if distance := count_of(match):
             for organ in match[0][0] + (match["both"] or ""):
                 yield Quantity(*match.span(), f"{organ}肋下", distance, match["unit"])
     if "斤" in folded or "kg" in folded or "千克" in folded:
         for match in _WEIGHT_LOSS.finditer(folded):
             if weight := count_of(match):
-                yield Quantity(*match.span(), "体重下降量", weight, match["unit"])
+                start = match.start() - folded.endswith("消", 0, match.start())
+                yield Quantity(start, match.end(), "体重下降量", weight, match["unit"])
     yield from _days_since_operations(folded)
 
 
 def _stool_counts(folded: str) -> Iterator[Quantity]:
     # Most notes have several 便 and no count: look only just before each 次.
     read_to = 0
-    for counter in re.finditer("次(?!/分)", folded):
+    for counter in _TIMES.finditer(folded):
         window = max(read_to, counter.start() - 28)
         if "便" not in (before := folded[window : counter.start()]) and "泻" not in before:
             continue
@@ -59,8 +76,9 @@ def _stool_counts(folded: str) -> Iterator[Quantity]:
 
 def _days_since_operations(folded: str) -> Iterator[Quantity]:
     for match in _AFTER_OPERATION.finditer(folded):
-        if (days := days_of(match)) and days < 365 * 100:
-            yield Quantity(*match.span(), "术后天数", days)
+        if (days := days_of(match)) and days < 365 * 100 and not _RECOVERY.match(folded, match.end()):
+            start = match.start() - (1 if folded[match.start() - 1] == "术" else 2)
+            yield Quantity(start, match.end(), "术后天数", days)
     for match in _OPERATION_AGO.finditer(folded) if "术" in folded else ():
         if (period := period_before(folded, match.start())) and (days := days_of(period)) and days < 365 * 100:
             yield Quantity(period.start(), match.end(), "术后天数", days)

@@ -1,10 +1,11 @@
-"""One result in a note."""
+"""One result in a note, and whom it is of."""
 
+from functools import partial
 from typing import NamedTuple
 
 
 class Value(NamedTuple):
-    """A measurement in a note. `indicator`, `present` and `absent` are places in `Knowledge.concepts`.
+    """A result in a note. `indicator`, `present` and `absent` are places in `Knowledge.concepts`.
 
     `value` is in the indicator's unit, and None for a result in words. With a `problem` there are no findings.
     """
@@ -16,3 +17,10 @@ class Value(NamedTuple):
     present: tuple[int, ...] = ()
     absent: tuple[int, ...] = ()
     problem: str = ""
+
+
+new_value = partial(tuple.__new__, Value)
+"""A value from all seven fields, in half the time."""
+
+Person = tuple[str | None, float | None]
+"""The sex, and the age in years, which choose a range."""
