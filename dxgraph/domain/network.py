@@ -21,6 +21,7 @@ NETWORK = Scope(
         "COMPOSED_OF",
         "CONTRADICTS",
         "HAS_COMPLICATION",
+        "HAS_CRITICAL_LIMITS",
         "HAS_DIFFERENTIAL",
         "HAS_RANGE",
         "INDICATES",

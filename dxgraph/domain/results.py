@@ -65,6 +65,14 @@ class Alarm(Struct, frozen=True, gc=False):
     end: int
 
 
+class Critical(Struct, frozen=True, gc=False):
+    """A lab value or a vital sign at or beyond a critical limit."""
+
+    finding: str
+    start: int
+    end: int
+
+
 class Opinion(Struct, frozen=True, gc=False):
     """A referring or admitting diagnosis. `disputed` says that the findings point elsewhere."""
 

@@ -1,9 +1,9 @@
-"""Rows of indicator and range tables, and the `measure` column of a finding, as nodes and facts."""
+"""Rows of indicator, range and critical-limit tables, and the `measure` column of a finding, as nodes and facts."""
 
 import math
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 
@@ -17,6 +17,7 @@ from dxgraph.labs.ranges import CUTOFF_NAMES, Grade, Range, range_of
 
 HIGHEST, LOWEST, UNKNOWN = "<HIGHEST>", "<LOWEST>", "<UNK>"
 USUAL_VALUES_PER_GRADE, MOST_VALUES_PER_GRADE = 4, 200
+_STRATUM = ("sex", "age_min", "age_max")
 _SEXES = {"male": "male", "female": "female", "男": "male", "女": "female"}
 
 
@@ -60,10 +61,8 @@ def indicator_row(row: Row) -> Iterator[Node | Fact]:
     yield from cells.aliases(row, "aliases", Ref("Indicator", name))
 
 
-def range_row(row: Row) -> Iterator[Node | Fact]:
-    """A range, and the (indicator, grade, value) triples that follow from it."""
-    indicator = Ref("Indicator", cells.required(row, "range_of"))
-    cutoffs = {name: number for name in CUTOFF_NAMES if (number := _number(row, name)) is not None}
+def _range_node(row: Row, subject: str, cutoff_names: Sequence[str]) -> tuple[Node, Range]:
+    cutoffs = {name: number for name in cutoff_names if (number := _number(row, name)) is not None}
     people = {
         "sex": _SEXES.get(cells.choice(row, "sex", _SEXES) or ""),
         "age_min": _number(row, "age_min"),
@@ -74,10 +73,28 @@ def range_row(row: Row) -> Iterator[Node | Fact]:
     with _faults_of(row.origin):
         graded = range_of(properties)
     # The digest keeps a hospital's range apart from the bundled one for the same people.
-    name = f"{indicator.name}{_people(graded)} #{zlib.crc32(repr(cutoffs).encode()) & 0xFFFF:04x}"
-    yield cells.define(row, "Range", name, **properties, standard=row.cells.get("standard") or None)
-    yield Fact(indicator, "HAS_RANGE", Ref("Range", name), {}, row.origin)
+    name = f"{subject}{_people(graded)} #{zlib.crc32(repr(cutoffs).encode()) & 0xFFFF:04x}"
+    return cells.define(row, "Range", name, **properties, standard=row.cells.get("standard") or None), graded
 
+
+def critical_row(row: Row) -> Iterator[Node | Fact]:
+    """The limits at or beyond which a value is critical."""
+    indicator = Ref("Indicator", cells.required(row, "critical_of"))
+    node, limits = _range_node(row, f"{indicator.name} critical", ("low", "high"))
+    if limits.low == limits.high:
+        raise InputError(f"{row.origin}: `low` must be below `high`, or every value would be critical.")
+    yield node
+    yield Fact(indicator, "HAS_CRITICAL_LIMITS", Ref("Range", node.name), {}, row.origin)
+
+
+def range_row(row: Row) -> Iterator[Node | Fact]:
+    """A range, and the (indicator, grade, value) triples that follow from it."""
+    indicator = Ref("Indicator", cells.required(row, "range_of"))
+    defined, graded = _range_node(row, indicator.name, CUTOFF_NAMES)
+    yield defined
+    yield Fact(indicator, "HAS_RANGE", Ref("Range", defined.name), {}, row.origin)
+
+    stratum = {field: defined.properties[field] for field in _STRATUM if field in defined.properties}
     count = _number(row, "values_per_grade")
     if count is not None and count not in range(MOST_VALUES_PER_GRADE + 1):
         raise InputError(f"{row.origin}: `values_per_grade` must be a whole number up to {MOST_VALUES_PER_GRADE}.")

@@ -23,6 +23,7 @@ ADAPTERS: list[tuple[tuple[str, ...], Adapter]] = [
     (("finding",), network_tables.finding_row),
     (("term",), network_tables.term_row),
     (("range_of",), lab_tables.range_row),
+    (("critical_of",), lab_tables.critical_row),
     (("indicator",), lab_tables.indicator_row),
     (("tcm_finding",), tcm_tables.finding_row),
     (("tcm_term",), tcm_tables.term_row),

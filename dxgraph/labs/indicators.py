@@ -128,12 +128,18 @@ def indicators_of(knowledge: Knowledge) -> dict[int, Indicator]:
     for alias in knowledge.aliases:
         if alias.concept in indicators:
             aliases[alias.concept].append(alias.text)
+    layers = range_layers_of(knowledge, "HAS_RANGE")
+    for place, indicator in indicators.items():
+        indicator.aliases, indicator.range_layers = aliases[place], layers.get(place, ())
+    return indicators
+
+
+def range_layers_of(knowledge: Knowledge, relationship_type: str) -> dict[int, tuple[list[Range], ...]]:
+    """By an indicator's place, the ranges that this type leads to: the user's edits, their tables, the bundled ones."""
     layers: dict[int, tuple[list[Range], ...]] = defaultdict(lambda: ([], [], []))
-    for edge in knowledge.of("HAS_RANGE"):
+    for edge in knowledge.of(relationship_type):
         node = knowledge.concepts[edge.end]
         layer = 2 if edge.source.startswith("bundled") else 1 if edge.source else 0
         with skipping_malformed(f"the range {node.name} of {knowledge.concepts[edge.start].name}"):
             layers[edge.start][layer].append(range_of(node.properties))
-    for place, indicator in indicators.items():
-        indicator.aliases, indicator.range_layers = aliases[place], layers[place]
-    return indicators
+    return dict(layers)

@@ -1,0 +1,1 @@
+"""From what a note says to its diagnoses, and to what cannot wait."""
