@@ -4,6 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from dxgraph.domain.facts import Properties
@@ -84,8 +85,12 @@ class FindingRules:
         self._by_value = [measure for measure in measures if not measure.grade]
         self._graded = [measure for measure in measures if measure.grade]
         self._by_grade: dict[int, tuple[int, ...]] = {}
-        self.mildest = {side: self._mildest([m for m in measures if m.side == side]) for side in (-1, 1)}
+        self._measures = measures
+
+    @cached_property
+    def mildest(self) -> dict[int, tuple[int, ...]]:
         """By side, the most general findings: what 升高 states, and what a normal result denies."""
+        return {side: self._mildest([m for m in self._measures if m.side == side]) for side in (-1, 1)}
 
     @staticmethod
     def _mildest(measures: Sequence[Measure]) -> tuple[int, ...]:

@@ -34,9 +34,8 @@ _SPELLINGS = {
     Unit("kg", 1): "kg 公斤 千克",
     Unit("s", 1): "s sec 秒",
     Unit("u", 1): "u iu 单位",
-    Unit(
-        "/hp", 1
-    ): "/hp /hpf 个/hp 个/hpf /高倍视野 个/高倍视野 /高倍 个/高倍 /高倍镜 个/高倍镜 /高倍镜视野 个/高倍镜视野",
+    Unit("/hp", 1): "/hp /hpf 个/hp 个/hpf /高倍视野 个/高倍视野 /高倍 个/高倍"
+    " /高倍镜 个/高倍镜 /高倍镜视野 个/高倍镜视野",
     Unit("/l", 1e6): "/mm3 个/mm3 /mm /mm^3 /cumm /立方毫米 个/立方毫米 cells/mm3",
     Unit("/l", 1e9): "k/μl k/ul",
     Unit("/l", 1e12): "t/l m/μl m/ul",

@@ -1,7 +1,7 @@
 import pytest
 
 from dxgraph.domain.characters import fold
-from dxgraph.text.patient import read_patient
+from dxgraph.text.patient import is_child, read_patient
 
 
 @pytest.mark.parametrize(
@@ -29,8 +29,15 @@ from dxgraph.text.patient import read_patient
         ("近三月大便变细，两天大量便血", None, None),
         ("3个月大的男孩", "male", 0.25),
         ("年轻时患肝炎", None, None),
+        ("男68 胸闷", "male", 68),
+        ("女 3床 腹痛", "female", None),
         ("", None, None),
     ],
 )
 def test_sex_and_age(text, sex, age):
     assert read_patient(fold(text)) == (sex, pytest.approx(age))
+
+
+@pytest.mark.parametrize(("text", "child"), [("患儿，咳嗽", True), ("其妹为患儿", False), ("幼年患小儿麻痹", False)])
+def test_a_child_of_unknown_age(text, child):
+    assert is_child(fold(text)) is child

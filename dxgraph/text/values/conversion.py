@@ -7,6 +7,7 @@ from dxgraph.text.values.figures import Figure
 from dxgraph.text.values.notation import is_logarithm, split_unit
 
 _NEED_A_UNIT = ("m", "titre")  # 胆总管 12 may be anything
+_FAHRENHEIT = ("°f", "℉")
 _PER_DAY = "/24h"
 
 
@@ -48,6 +49,8 @@ class Converter:
     def _work_out(self, written: str) -> float | None:
         indicator = self._indicator
         exponent, unit = split_unit(written)
+        if unit in _FAHRENHEIT and self.base == "℃":
+            return 1 / 1.8
         if unit == "%" and indicator.formula and not self.base:
             return 0.01
         if not unit:
@@ -67,6 +70,8 @@ def amount_of(figure: Figure, factor: float, normal: Range | None, signed: bool)
         number = max(number, figure.upper)
     if figure.unit and is_logarithm(figure.unit):
         number = 10 ** min(number, 99)
+    if figure.unit in _FAHRENHEIT:
+        number -= 32
     if len(figure.bound) == 1:
         number += abs(number) * (0.001 if figure.bound == ">" else -0.001)
     # Rounded, so that 0.75 as a percentage lands on the cut-off of 75 and not beside it.

@@ -36,7 +36,7 @@ class Figure:
 
 _BOUND_WORDS = {
     "<": "< 小于 低于 少于 未达 未达到 未到 不到 不足",
-    "<=": "<= ≤ ≦ 未超过 不超过 未超 不高于 未高于 没超过 不大于 以下 以内",
+    "<=": "<= ≤ ≦ 未超过 未再超过 没有超过 不超过 未超 不高于 未高于 没超过 不大于 以下 以内",
     ">": "> 大于 高于 超过 超出 逾",
     ">=": ">= ≥ ≧ 不低于 未低于 不小于 至少 以上",
 }
@@ -60,7 +60,11 @@ _MARK = re.compile(
     r"|(?P<method>somogyi|winslow|[苏索温文金]氏)(?:法|单位)?|(?P<bound>以[上下内])|[!*]|危急值?|左右|单位:)"
 )
 _REST_OF_BRACKET = re.compile(r"[^()\n,。;]{0,12}[)\]]")
-_LATER = re.compile(r" ?(?:→|-+>|,?(?:逐渐|迅速|进行性|[上下回渐骤])?[升降增跌减变][高低少加]?[至到为])(?= ?[<>]?\d)")
+_LATER = re.compile(
+    r" ?(?:→|-+>|,?(?:逐渐|迅速|进行性|[上下回渐骤])?(?:[升降增跌减变退补][高低少加]?|纠正|恢复|回落)[至到为]了?)"
+    r"(?= ?[<>]?\d)"
+)
+_MOST_CHANGES = 20
 _COUNTS_SOMETHING_ELSE = re.compile(
     r"[a-z\d天日周月年个次例级期号点时袋支片枚项型区岁后前倍瓶粒滴种处段根层代]|小时|分钟|毫升|治疗量|人份|[-.]\d"
 )
@@ -76,13 +80,14 @@ STARTS = LINK_STARTS.union(WHEN_STARTS, "0123456789\n-+%/×↑↓由从自参正
 """The characters that a figure or its lead-in begins with."""
 
 
-def read_figure(text: str, start: int) -> Figure | None:
+def read_figure(text: str, start: int, changes: int = _MOST_CHANGES) -> Figure | None:
     """The figure after a name that ends at `start`. Of a change (由2.7升至4.1, 2.7→4.1), the later one."""
     if not (match := _FIGURE.match(text, start)):
         return None
     figure = _figure_of(match)
     _read_trailers(text, figure)
-    if (change := _LATER.match(text, figure.end)) and (later := read_figure(text, change.end())):
+    change = _LATER.match(text, figure.end) if changes else None
+    if change and (later := read_figure(text, change.end(), changes - 1)):
         later.unit = later.unit or figure.unit
         later.lead_in, later.abbreviation = figure.lead_in, figure.abbreviation
         return later

@@ -50,7 +50,7 @@ class Grader:
         indicator = self.indicator
         if not indicator.minimum <= amount <= indicator.maximum:
             return self._impossible(start, end, amount)
-        normal = indicator.range_for(*person)
+        normal = indicator.range_for(*person) if self._has_ranges else None
         return self._graded(start, end, amount, normal.grade(amount) if normal else None)
 
     def of_figure(self, start: int, figure: Figure, person: Person) -> list[Value]:
@@ -161,7 +161,9 @@ class Grader:
             return Value(start, end, self.place, amount, self.rules.beyond(grade, amount), self.rules.absent(grade))
         if side < 0 and self.indicator.qualitative:
             return self._graded(start, end, amount, 0)  # <500 is the test's detection limit
-        return Value(start, end, self.place, amount, (), () if grade else self.rules.mildest[-side])
+        if grade:
+            return Value(start, end, self.place, None)  # 未达39℃ does not say what it was
+        return Value(start, end, self.place, amount, (), self.rules.mildest[-side])
 
     def _of_otherwise(self, start: int, figure: Figure, person: Person) -> list[Value]:
         other = self._graders.named(self.indicator.otherwise)

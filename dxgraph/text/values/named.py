@@ -19,7 +19,6 @@ from dxgraph.text.values.verdicts import Verdict, cells_before, read_verdict
 _RESULT_STARTS = figures.STARTS | verdicts.STARTS | {"以"}  # 以及
 _JOINTS = frozenset("/、及和与,| (以")
 _AGAIN = re.compile(r"[,;(](?:[^,。;\n\d]{0,7}?后|[今昨次][日天晨])?(?=最[高低]|复[查测]|[上下回]?[升降]至)")
-_BACK_TO_BLOOD = {"": BLOOD}
 _CELLS = ("胞", "球", "bc")  # these may have their amount before them
 _DAILY = "24小时"  # 尿蛋白 3.5g/d is 24小时尿蛋白
 
@@ -43,14 +42,14 @@ class NamedResults:
             ):
                 continue
             if name.hides:
-                if text[end : end + 1] in " (":
-                    self._read_to = glosses.end_of_hidden(text, start, end) or self._read_to
+                self._read_to = glosses.end_of_hidden(text, start, end) or self._read_to
             elif not name.measured:
-                if not (name.opens == _BACK_TO_BLOOD and trail.is_at_rest):
-                    self._pass_word(name, start, end)
+                self._pass_word(name, start, end)
             elif text[end : end + 1] not in _RESULT_STARTS:
                 if name.opens or (name.by_specimen and name.wording.endswith(_CELLS)):
                     self._read_name(found, index)
+            elif name.is_panel and _heads_a_name(text, found, index):
+                trail.pass_heading(name, start, end)
             elif (
                 name.of_blood is not None
                 and (trail.specimen == BLOOD or (trail.specimen == BLOOD_GAS and not name.by_specimen))
@@ -60,8 +59,6 @@ class NamedResults:
             ):
                 self._values += values
                 self._read_to = plain.end()
-                if not trail.is_at_rest:
-                    trail.pass_result("", self._read_to)
             elif name.letters != 1 or start - self._read_to <= 2 or not guards.LABEL_AFTER_A_LETTER.match(text, end):
                 self._read_name(found, index)
         return self._values
@@ -104,6 +101,8 @@ class NamedResults:
         joined = may_have_prefix and start != self._read_to and trail.pass_prefix(start)
         if name.opens:
             trail.pass_heading(name, start, end)
+            if result is None and name.is_panel:
+                return
         may_be_listed = not (isinstance(result, Figure) or name.is_panel) and after in _JOINTS
         if may_be_listed and (row := values_of_row(text, found, index, self._meanings, trail, self._person)):
             self._values += row.values
@@ -174,7 +173,17 @@ class NamedResults:
         self._read_to = end
         if not self._trail.is_at_rest or grader.indicator.specimen not in ("", BLOOD):
             self._trail.pass_result(grader.indicator.specimen, end)
-        if again := _AGAIN.match(self._text, end):
+        while again := _AGAIN.match(self._text, self._read_to):
             figure = read_figure(self._text, again.end())
-            if figure and figure.unit and not figure.abbreviation and grader.converter.of_unit(figure.unit):
-                self._take_figure(grader, again.end(), figure)
+            if not (figure and figure.unit and not figure.abbreviation and grader.converter.of_unit(figure.unit)):
+                return
+            self._values += grader.of_figure(again.end(), figure, self._person)
+            self._read_to = figure.end
+
+
+def _heads_a_name(text: str, found: Sequence[Found], index: int) -> bool:
+    """血常规：WBC has no verdict to look for."""
+    end = found[index][2]
+    return (
+        text[end] == ":" and index + 1 < len(found) and found[index + 1][1] - end <= 2 and text[end + 1] not in "-+无"
+    )

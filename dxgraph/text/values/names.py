@@ -84,10 +84,12 @@ class Names:
         self._finder = AhoCorasick([*patterns, *followed], MatchKind.LeftmostLongest)
 
     def find(self, text: str) -> list[tuple[Name, int, int]]:
+        """Each name with its span. A hiding word has done its work, unless an abbreviation may follow it."""
         made = self._made
         return [
-            (name := made[index] or self._make(index), start, start + 1 if name.letters == 1 else end)
+            (name, start, start + 1 if name.letters == 1 else end)
             for index, start, end in self._finder.find_matches_as_indexes(text)
+            if not (name := made[index] or self._make(index)).hides or text[end : end + 1] in " ("
         ]
 
     def of(self, wording: str) -> Name:

@@ -29,6 +29,7 @@ _BELOW_RIBS = re.compile(
     r"(?P<unit>cm|mm|厘米|公分|横?指)"
 )
 _ANY_DISTANCE_BELOW_RIBS = re.compile(rf"肋[缘弓]?下缘?[约可触扪及达到]{{0,4}} ?{NUMERAL}")  # quick to look for
+_ANY_WEIGHT_CHANGE = re.compile(r"重[^,。;\n无未增]{0,8}?[降减丢掉]")
 _WEIGHT_LOSS = re.compile(
     r"[体瘦](?:(?<=瘦)|重[^,。;\n无未增]{0,8}?(?:下降|减轻|减少|降低|丢失|减|掉))"
     rf"[约了近达共有]{{0,3}} ?{COUNT}(?P<unit>kg|公斤|千克|斤)"
@@ -49,7 +50,7 @@ def read_quantities(folded: str) -> Iterator[Quantity]:
         if distance := count_of(match):
             for organ in match[0][0] + (match["both"] or ""):
                 yield Quantity(*match.span(), f"{organ}肋下", distance, match["unit"])
-    if "斤" in folded or "kg" in folded or "千克" in folded:
+    if "瘦" in folded or _ANY_WEIGHT_CHANGE.search(folded):
         for match in _WEIGHT_LOSS.finditer(folded):
             if weight := count_of(match):
                 start = match.start() - folded.endswith("消", 0, match.start())

@@ -42,6 +42,7 @@ class SpecimenWords:
                 else:
                     lists[kind].append(word)
         self.hides, self.labels, self.lettered = lists["hides"], lists["label"], tuple(lists["lettered"])
+        self.ends = re.compile("|".join(f"(?<![a-z]){word}" if word.isascii() else word for word in lists["ends"]))
         self.reports = tuple(lists["report"])
         self._known = {*self._parents.values(), *(s for opens in self.headings.values() for s in opens.values())}
         self.prefix_at_end = re.compile(f"({'|'.join(self.prefixes)})([中内的]|[ :]{{0,2}})$")

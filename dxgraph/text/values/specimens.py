@@ -1,7 +1,7 @@
 """Which specimen the results at a place in a note are of."""
 
 import re
-from enum import Enum
+from enum import IntEnum
 
 from dxgraph.text.values.names import Name
 from dxgraph.text.values.specimen_words import BLOOD, FLUID, STOOL, URINE, SpecimenWords
@@ -14,8 +14,8 @@ _EXCRETA = re.compile(r"(尿|小便)|([便粪泻])|(呕吐物|胃内容物|胃�
 _SET_APART = ("(", "[", "\n", "")
 
 
-class Hold(Enum):
-    """How sure it is that the specimen still holds."""
+class Hold(IntEnum):
+    """How sure it is that the specimen still holds. The value is its reach."""
 
     REPORT = _REACH_OF_A_REPORT  # under its heading, with no full stop since
     MENTION = _REACH_OF_A_MENTION  # it was only named, or one of its tests was
@@ -35,7 +35,8 @@ class SpecimenTrail:
             return
         if self._text.find("。", self._seen_to, position) >= 0:
             self.hold = Hold.PAST_A_STOP
-        if position - self._seen_to > self.hold.value:
+        too_far = position - self._seen_to > self.hold
+        if too_far or (self.specimen != BLOOD and self._words.ends.search(self._text, self._seen_to, position)):
             self.close()
 
     def open(self, specimen: str, hold: Hold, end: int) -> None:

@@ -110,3 +110,8 @@ def test_the_short_cut_changes_no_reading(values_in, monkeypatch):
     expected = [values_in(text) for text in texts]
     monkeypatch.setattr(named, "PLAIN", re.compile("(?!)"))
     assert [values_in(text) for text in texts] == expected
+
+
+def test_a_long_chain_of_results_is_read(values_in):
+    assert values_in("血钾3" + "→4" * 2000)[0].value == 4
+    assert len(values_in("血钾3mmol/L" + "，复查4mmol/L" * 2000)) == 2001
