@@ -24,11 +24,11 @@ from dxgraph.errors import InputWarning
 from dxgraph.evaluation.diagnosis import Method, Tested, fixed, trained
 from dxgraph.graph.projections import page_rank
 from dxgraph.inference.extraction import BatchReader
-from dxgraph.inference.noderank.learning.classes import Marking
-from dxgraph.inference.noderank.learning.fitting import FitSettings, fit
-from dxgraph.inference.noderank.learning.study import Study
+from dxgraph.inference.diagnosis.learning.classes import Marking
+from dxgraph.inference.diagnosis.learning.fitting import FitSettings, fit
+from dxgraph.inference.diagnosis.learning.study import Study
 from dxgraph.inference.noderank.network import Network
-from dxgraph.inference.noderank.predictor import Diagnoser
+from dxgraph.inference.diagnosis.predictor import Diagnoser
 from dxgraph.metrics.bootstrap import bootstrap
 from dxgraph.metrics.folds import Fold, patient_folds
 from dxgraph.metrics.multilabel import first_rank

@@ -17,11 +17,11 @@ from dxgraph.graph.bulk import collector_paused
 from dxgraph.graph.connection import Graph
 from dxgraph.graph.knowledge import read_knowledge
 from dxgraph.graph.projections import page_rank
+from dxgraph.inference.diagnosis.learning.saved import with_model
+from dxgraph.inference.diagnosis.predictor import Diagnoser
 from dxgraph.inference.extraction import BatchReader, Extractor, Tagger, TaggerExtractor
 from dxgraph.inference.models import Model, models_by_task
-from dxgraph.inference.noderank.learning.saved import with_model
 from dxgraph.inference.noderank.network import Network
-from dxgraph.inference.noderank.predictor import Diagnoser
 from dxgraph.inference.noderank.settings import Settings
 from dxgraph.text.reader import Reader
 

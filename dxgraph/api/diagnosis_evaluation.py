@@ -18,19 +18,19 @@ from dxgraph.graph.connection import Graph
 from dxgraph.graph.knowledge import read_knowledge
 from dxgraph.graph.projections import page_rank
 from dxgraph.graph.sources import list_sources
+from dxgraph.inference.diagnosis.learning.classes import Level, Marking, Unlinked
+from dxgraph.inference.diagnosis.learning.saved import TASK, with_model
+from dxgraph.inference.diagnosis.predictor import Diagnoser
 from dxgraph.inference.extraction import BatchReader
 from dxgraph.inference.models import models_by_task
-from dxgraph.inference.noderank.learning.classes import Level, Marking, Unlinked
-from dxgraph.inference.noderank.learning.saved import TASK, with_model
 from dxgraph.inference.noderank.network import Network
-from dxgraph.inference.noderank.predictor import Diagnoser
 from dxgraph.inference.noderank.settings import Settings
 from dxgraph.metrics.folds import patient_folds
 from dxgraph.text.reader import Reader
 
 if TYPE_CHECKING:
     from dxgraph.evaluation.diagnosis import DiagnosisEvaluation, Method
-    from dxgraph.inference.noderank.learning.study import Study
+    from dxgraph.inference.diagnosis.learning.study import Study
 
 NETWORK_METHODS = ("default", "trained", "paper")
 METHODS = (*NETWORK_METHODS, "tfidf", "textcnn")
@@ -63,7 +63,7 @@ def evaluate_diagnosis(
     """
     from dxgraph.evaluation.diagnosis import compare, fixed
     from dxgraph.evaluation.diagnosis_splits import marked_for_test, own_split
-    from dxgraph.inference.noderank.learning.study import Study
+    from dxgraph.inference.diagnosis.learning.study import Study
 
     names, marking, labelling = _in_order(methods), Marking(level, unlinked), labelling or LabelOptions()
     saved = models_by_task(models, ["extractor", TASK])

@@ -11,13 +11,13 @@ from dxgraph.api.labelled import Data, labelled_records, link_records
 from dxgraph.domain.records import Record
 from dxgraph.files.label_columns import LabelOptions
 from dxgraph.graph.connection import Graph
+from dxgraph.inference.diagnosis.learning.classes import Level, Marking
+from dxgraph.inference.diagnosis.learning.saved import TASK, WEIGHTS
 from dxgraph.inference.models import Folder, Model, check_destination, fingerprint_of, models_by_task, save_model
-from dxgraph.inference.noderank.learning.classes import Level, Marking
-from dxgraph.inference.noderank.learning.saved import TASK, WEIGHTS
 
 if TYPE_CHECKING:
-    from dxgraph.inference.noderank.learning.proposals import Proposal
-    from dxgraph.inference.noderank.learning.training import Validation
+    from dxgraph.inference.diagnosis.learning.proposals import Proposal
+    from dxgraph.inference.diagnosis.learning.training import Validation
 
 
 @dataclass(frozen=True)
@@ -45,10 +45,10 @@ def train_diagnosis(
 
     `models` may name an extractor to read the notes with. The graph is not changed.
     """
-    from dxgraph.inference.noderank.learning.fitting import FitSettings
-    from dxgraph.inference.noderank.learning.proposals import proposals_of
-    from dxgraph.inference.noderank.learning.study import Study
-    from dxgraph.inference.noderank.learning.training import learn
+    from dxgraph.inference.diagnosis.learning.fitting import FitSettings
+    from dxgraph.inference.diagnosis.learning.proposals import proposals_of
+    from dxgraph.inference.diagnosis.learning.study import Study
+    from dxgraph.inference.diagnosis.learning.training import learn
 
     check_destination(Path(out))
     models_by_task(models, ["extractor"])

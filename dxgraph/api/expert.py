@@ -7,9 +7,9 @@ from pathlib import Path
 import dxgraph.reports.classification  # noqa: F401  (registers the result's terminal form)
 from dxgraph.errors import InputError, KnowledgeWarning
 from dxgraph.etl.load_report import refuse
+from dxgraph.inference.diagnosis.predictor import Diagnoser
 from dxgraph.inference.expert.predictor import ExpertSystem
 from dxgraph.inference.expert.trees import BUNDLED_TREES, read_trees
-from dxgraph.inference.noderank.predictor import Diagnoser
 
 
 def expert_system(

@@ -35,10 +35,12 @@ def diagnose(
     top: Annotated[int, typer.Option(min=1, help="Diagnoses for each note.")] = 10,
     weights: Annotated[str, typer.Option(help="Of an occasional finding, a common one and a result.")] = "1,3,7",
     threshold: Annotated[
-        float | None, typer.Option(min=0, help="The least to select, in standard diseases, or for `expert` in points.")
+        float | None, typer.Option(min=0, help="The least score that selects, or for `expert` the least points.")
     ] = None,
-    setting: Annotated[list[str] | None, typer.Option("--set", help="Any other setting, as NAME=NUMBER.")] = None,
-    sort: Annotated[Order, typer.Option(help="`urgent` puts urgent diseases, then alarms, first.")] = Order.input,
+    setting: Annotated[
+        list[str] | None, typer.Option("--set", help="Any other setting or weight, as NAME=NUMBER.")
+    ] = None,
+    sort: Annotated[Order, typer.Option(help="`urgent` puts emergencies, then alarms, first.")] = Order.input,
     save: Annotated[bool, typer.Option("--save", help="Store ids, findings and results in the graph.")] = False,
     save_text: Annotated[bool, typer.Option("--save-text", help="As --save, with each note's text.")] = False,
     model: shared.Models = None,
@@ -59,7 +61,7 @@ def diagnose(
     try:
         chosen: dict[str, Any] = {name: float(value) for name, value in (pair.split("=") for pair in setting or ())}
         chosen |= {"weights": tuple(map(float, weights.replace("/", ",").replace("，", ",").split(","))), "top": top}
-        settings = Settings(**(chosen if threshold is None else chosen | {"threshold": threshold}))
+        settings = Settings.of(chosen if threshold is None else chosen | {"threshold": threshold})
     except (ValueError, TypeError) as error:
         raise typer.BadParameter(f"--weights takes 1,3,7 and --set takes NAME=NUMBER: {error}") from error
     predictor: Predictor

@@ -60,12 +60,12 @@ def train(
     seed: Seed = 0,
     model: shared.Models = None,
 ) -> None:
-    """Learn edge weights, priors and co-occurrence from labelled records, and propose what the graph lacks."""
+    """Refit the model's weights and each disease's prior to labelled records, and propose what the graph lacks."""
     if proposals and proposals.resolve().is_relative_to(out.resolve()):
         raise typer.BadParameter("The proposals quote your records, so they must be outside the model's folder.")
     _check_outputs({proposals: TABLE_SUFFIXES}, data, labelling)
     from dxgraph.api.diagnosis_training import train_diagnosis
-    from dxgraph.inference.noderank.learning.proposals import Proposal
+    from dxgraph.inference.diagnosis.learning.proposals import Proposal
 
     done = train_diagnosis(data, out, labelling=labelling, level=level, folds=folds, seed=seed, models=model or ())
     found = done.validation

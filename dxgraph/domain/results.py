@@ -1,11 +1,13 @@
 """What predictors return: one row for each note."""
 
 from collections.abc import Mapping
-from typing import Protocol
+from typing import Literal, Protocol
 
 from msgspec import Struct
 
 from dxgraph.domain.notes import Measurement, Mention, Note
+
+Role = Literal["main", "complication", "chronic", "result", "value"]
 
 
 class Result(Struct, frozen=True, kw_only=True):
@@ -28,10 +30,11 @@ class Extraction(Result, frozen=True, kw_only=True):
 
 
 class Evidence(Struct, frozen=True, gc=False):
-    """One finding's part in a diagnosis. `share` is its fraction of the support, or of the score lost if it is against.
+    """One finding's part in a diagnosis. `share` is its fraction of the support, or of the odds lost if it is against.
 
-    `basis` is present, absent, history or family for a finding; stated, suspected, named or known for the disease's
-    own name; or cause, for a disease of which this is a complication. A cause, or an age from a column, has no span.
+    `basis` is present, absent, history or family for a finding; or stated, suspected, named, known or opinion for a
+    disease's name. `spans` has all the words behind it. `through` names the finding that the graph links to the
+    disease, if that is a more general one than the note's, or for a denial a more specific one.
     """
 
     finding: str
@@ -40,10 +43,15 @@ class Evidence(Struct, frozen=True, gc=False):
     share: float
     start: int | None = None
     end: int | None = None
+    spans: tuple[tuple[int, int], ...] = ()
+    through: str | None = None
 
 
 class Diagnosis(Struct, frozen=True):
-    """`score` orders diseases within one note. It is not a probability."""
+    """`probability` is of being the main diagnosis, and `score` orders diseases within one note in the same way.
+
+    Each that is `selected` has a `role`. The paper's method and the expert system give no probability and no role.
+    """
 
     name: str
     icd10: str | None
@@ -52,6 +60,8 @@ class Diagnosis(Struct, frozen=True):
     urgency: str | None
     evidence: list[Evidence]
     against: list[Evidence]
+    probability: float | None = None
+    role: Role | None = None
 
 
 class Urgent(Struct, frozen=True, gc=False):
@@ -89,10 +99,11 @@ class Question(Struct, frozen=True):
     finding: str
     favours: str
     examinations: tuple[str, ...]
+    stage: str | None = None  # ask, examine, lab, imaging or invasive
 
 
 class Diagnoses(Result, frozen=True, kw_only=True):
-    """`notice` says why nothing is ranked or nothing is selected; `warnings` lists impossible values.
+    """`notice` says why there is no main diagnosis; `warnings` lists impossible values.
 
     `differentials` are the recorded rivals of the first diagnosis. `mentions` is filled for a report alone.
     `link` leads to a saved case's evidence in Neo4j Browser.
@@ -100,6 +111,7 @@ class Diagnoses(Result, frozen=True, kw_only=True):
 
     diagnoses: list[Diagnosis] = []
     urgent: list[Urgent] = []
+    critical: list[Critical] = []
     alarms: list[Alarm] = []
     opinions: list[Opinion] = []
     differentials: list[str] = []
@@ -111,8 +123,8 @@ class Diagnoses(Result, frozen=True, kw_only=True):
 
 
 def urgency_order(result: Diagnoses) -> int:
-    """A sort key: an urgent disease selected, then one supported, then an alarm finding, then the rest."""
-    if any(diagnosis.selected and diagnosis.urgency == "urgent" for diagnosis in result.diagnoses):
+    """A sort key: a critical value or an urgent disease selected, then one possible, then an alarm finding, then the rest."""
+    if result.critical or any(diagnosis.selected and diagnosis.urgency == "urgent" for diagnosis in result.diagnoses):
         return 0
     return 1 if result.urgent else 2 if result.alarms else 3
 
@@ -122,8 +134,10 @@ class Predictor(Protocol):
 
     result_type: type[Result]
     knowledge_hash: str
-    # Everything else that changes a row, as plain data. An interrupted batch resumes only if it is the same.
-    options: object
+
+    @property
+    def options(self) -> object:
+        """Everything else that changes a row, as plain data. An interrupted batch resumes only if it is the same."""
 
     def predict(self, notes: list[Note]) -> list[Result]:
         """One result for each note, in order, whatever else is in the list."""

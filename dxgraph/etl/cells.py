@@ -42,7 +42,7 @@ def numbers(row: Row, column: str, lengths: Collection[int] = (1,)) -> list[floa
     return values
 
 
-def define(row: Row, label: str, name: str, **properties: object) -> Node:
+def define(row: Row, label: str, name: str, /, **properties: object) -> Node:
     """A node with the properties that the row fills in."""
     stated = {field: value for field, value in properties.items() if value is not None}
     return Node(label, name, stated, row.origin, row.cells.get("was", ""))

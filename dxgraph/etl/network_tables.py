@@ -52,6 +52,10 @@ def finding_row(row: Row) -> Iterator[Node | Fact]:
         yield Fact(finding, "RESULT_OF", Ref("Examination", name), {}, row.origin)
 
 
+def examination_row(row: Row) -> Iterator[Node | Fact]:
+    yield cells.define(row, "Examination", cells.required(row, "examination"), invasive=_yes_or_no(row, "invasive"))
+
+
 def evidence_row(row: Row) -> Iterator[Node | Fact]:
     disease = Ref("Disease", cells.required(row, "disease"))
     cells.required(row, "findings")

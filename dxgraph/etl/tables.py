@@ -21,6 +21,7 @@ ADAPTERS: list[tuple[tuple[str, ...], Adapter]] = [
     (("disease", "rival"), network_tables.rival_row),
     (("disease",), network_tables.disease_row),
     (("finding",), network_tables.finding_row),
+    (("examination", "invasive"), network_tables.examination_row),
     (("term",), network_tables.term_row),
     (("range_of",), lab_tables.range_row),
     (("critical_of",), lab_tables.critical_row),

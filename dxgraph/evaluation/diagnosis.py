@@ -10,11 +10,12 @@ import numpy as np
 from dxgraph.evaluation.diagnosis_baselines import Baseline, rank_by
 from dxgraph.evaluation.diagnosis_figures import MethodFigures, figures_of, marks_of
 from dxgraph.evaluation.diagnosis_review import DiseaseErrors, Review, disease_errors, review_order, reviews
-from dxgraph.inference.noderank.learning.classes import Marking
-from dxgraph.inference.noderank.learning.fitting import FitSettings
-from dxgraph.inference.noderank.learning.study import Ranking, Study
-from dxgraph.inference.noderank.learning.training import learn
-from dxgraph.inference.noderank.predictor import Diagnoser
+from dxgraph.inference.diagnosis.learning.classes import Marking
+from dxgraph.inference.diagnosis.learning.fitting import FitSettings
+from dxgraph.inference.diagnosis.learning.saved import with_weights
+from dxgraph.inference.diagnosis.learning.study import Ranking, Study
+from dxgraph.inference.diagnosis.learning.training import learn
+from dxgraph.inference.diagnosis.predictor import Diagnoser
 from dxgraph.inference.privacy import anonymous_text
 from dxgraph.metrics.folds import Fold
 
@@ -57,7 +58,7 @@ def trained(study: Study, seed: int) -> Method:
     def method(fold: Fold) -> Tested:
         folds = min(_INNER_FOLDS, len({study.classes.patients[row] for row in fold[0]}))
         weights = learn(study, fold[0], FitSettings(), folds, seed)[0] if folds > 1 else []
-        return fixed(study, study.with_weights(weights))(fold)
+        return fixed(study, with_weights(study.diagnoser, weights))(fold)
 
     return method
 

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 import numpy as np
 
 from dxgraph.errors import InputError
-from dxgraph.inference.noderank.learning.study import Ranking
+from dxgraph.inference.diagnosis.learning.study import Ranking
 
 # (training texts, their targets, test texts, seed). A target is 1 for a main diagnosis, and less for another.
 Baseline = Callable[[list[str], np.ndarray, list[str], int], np.ndarray]

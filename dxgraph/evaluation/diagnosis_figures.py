@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dxgraph.inference.noderank.learning.classes import Classes
-from dxgraph.inference.noderank.learning.study import Ranking
+from dxgraph.inference.diagnosis.learning.classes import Classes
+from dxgraph.inference.diagnosis.learning.study import Ranking
 from dxgraph.metrics import multilabel
 from dxgraph.metrics.bootstrap import Interval, bootstrap_each
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from dxgraph.domain.records import Record
 from dxgraph.domain.results import Diagnoses, Evidence
-from dxgraph.inference.noderank.learning.classes import Classes
-from dxgraph.inference.noderank.learning.study import Ranking
+from dxgraph.inference.diagnosis.learning.classes import Classes
+from dxgraph.inference.diagnosis.learning.study import Ranking
 from dxgraph.metrics.multilabel import first_rank
 
 VERDICTS = ("disagrees", "nothing selected", "partly agrees", "outside the graph", "agrees")
@@ -84,7 +84,11 @@ def disease_errors(classes: Classes, names: list[str], rows: np.ndarray, ranking
 def reviews(classes: Classes, rows: np.ndarray, ranking: Ranking, results: Iterable[Diagnoses]) -> Iterator[Review]:
     ranks = first_rank(classes.main[rows], ranking.scores)
     for row, rank, chosen, result in zip(rows, ranks, ranking.chosen, results, strict=True):
-        record, ranked, main = classes.records[row], result.diagnoses, classes.main[row]
+        record, ranked, main = (
+            classes.records[row],
+            [d for d in result.diagnoses if classes.has(d.name)],
+            classes.main[row],
+        )
         own = next((diagnosis for diagnosis in ranked if main[classes.of_name(diagnosis.name)]), None)
         selected = [diagnosis.name for diagnosis in ranked if diagnosis.selected]
         extra = [name for name in selected if not (classes.truth[row] | main)[classes.of_name(name)]]

@@ -10,11 +10,11 @@ import numpy as np
 from dxgraph.domain.icd import category_of
 from dxgraph.domain.records import Label, Record
 from dxgraph.errors import InputError
+from dxgraph.inference.diagnosis.predictor import Diagnoser
 from dxgraph.inference.differential.lda import compare_counts, fit_topics
 from dxgraph.inference.differential.model import TopicModel, corpus_of
 from dxgraph.inference.differential.ranking import Ranker
 from dxgraph.inference.differential.settings import METHODS, DifferentialSettings, TopicSettings
-from dxgraph.inference.noderank.predictor import Diagnoser
 from dxgraph.metrics.bootstrap import bootstrap_each
 from dxgraph.metrics.folds import patient_folds
 from dxgraph.text.reader import ReadNote

@@ -16,7 +16,7 @@ import numpy as np
 from dxgraph.errors import InputError, ModelError
 from dxgraph.files.output import writing
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 Folder = str | os.PathLike[str]
 

@@ -38,7 +38,12 @@ _LAYOUT_CUES = {
     FREED_DENIAL: "denies",
 }
 # 肝脾未及 and 肝不大 deny a sign that they do not name. grammar.csv says which term it is.
-_IMPLIED_SIGNS = {"denies_touch": "touch", "denies_enlargement": "enlargement", "normal": "normality", "answers_no": "normality"}
+_IMPLIED_SIGNS = {
+    "denies_touch": "touch",
+    "denies_enlargement": "enlargement",
+    "normal": "normality",
+    "answers_no": "normality",
+}
 _BOUNDS = {
     "comma",
     "full_stop",

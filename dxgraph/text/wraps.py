@@ -35,12 +35,13 @@ def soft_breaks(text: str, splits_word: SplitsWord) -> Iterator[Span]:
             # Spaces at the edge of a full line were in the sentence.
             if not opens_with_heading(text, end):
                 yield newline, newline + 1
-        elif _CONTINUATION.match(text, end):
-            yield start, end
-        elif (
-            text.endswith(_UNFINISHED, 0, start)
-            or (_HAN_ON_BOTH_SIDES.match(text, start - 1) and splits_word(text, start, end))
-        ) and not opens_with_heading(text, end):
+        elif _CONTINUATION.match(text, end) or (
+            (
+                text.endswith(_UNFINISHED, 0, start)
+                or (_HAN_ON_BOTH_SIDES.match(text, start - 1) and splits_word(text, start, end))
+            )
+            and not opens_with_heading(text, end)
+        ):
             yield start, end
 
 

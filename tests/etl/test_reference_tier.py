@@ -15,7 +15,7 @@ from dxgraph.graph.connection import Graph
 from dxgraph.graph.projections import page_rank
 from dxgraph.inference.extraction import BatchReader, Extractor
 from dxgraph.inference.noderank.network import Network
-from dxgraph.inference.noderank.predictor import Diagnoser
+from dxgraph.inference.diagnosis.predictor import Diagnoser
 from dxgraph.text.reader import Reader
 
 

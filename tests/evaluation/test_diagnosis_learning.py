@@ -16,10 +16,10 @@ from dxgraph.cli import app
 from dxgraph.errors import InputError, InputWarning, KnowledgeWarning
 from dxgraph.files.rows import read_rows
 from dxgraph.graph.connection import Graph
-from dxgraph.inference.noderank.learning.classes import Marking
-from dxgraph.inference.noderank.learning.fitting import FitSettings, Problem
-from dxgraph.inference.noderank.learning.study import Study
-from dxgraph.inference.noderank.learning.weights import Weight
+from dxgraph.inference.diagnosis.learning.classes import Marking
+from dxgraph.inference.diagnosis.learning.fitting import FitSettings, Problem
+from dxgraph.inference.diagnosis.learning.study import Study
+from dxgraph.inference.diagnosis.learning.weights import Weight
 
 pytestmark = pytest.mark.filterwarnings("ignore::dxgraph.errors.InputWarning")
 

@@ -16,7 +16,7 @@ from dxgraph.graph.connection import Graph
 from dxgraph.graph.projections import page_rank
 from dxgraph.inference.extraction import BatchReader
 from dxgraph.inference.noderank.network import Network
-from dxgraph.inference.noderank.predictor import NO_FINDINGS, POORLY_EXPLAINED, Diagnoser
+from dxgraph.inference.diagnosis.predictor import NO_FINDINGS, POORLY_EXPLAINED, Diagnoser
 from dxgraph.inference.noderank.settings import Settings
 from dxgraph.text.reader import Reader
 

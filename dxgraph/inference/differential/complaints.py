@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from dxgraph.inference.diagnosis.picture import ClinicalPicture
 from dxgraph.inference.differential.graph_rivals import bundled_table
 from dxgraph.inference.differential.settings import DifferentialSettings
-from dxgraph.inference.noderank.picture import ClinicalPicture
 from dxgraph.text.reader import Reader
 
 
@@ -28,16 +28,12 @@ class ComplaintRivals:
                 self._lists.setdefault(places[name], []).append((condition, weights))
 
     def scores(self, picture: ClinicalPicture) -> np.ndarray:
-        """The mean over the most specific complaints. In a note with no such section, its first symptom serves."""
-        complaint = picture.complaint
-        if complaint is None:
-            stated = {place: span for (place, basis), span in picture.seen.items() if basis == "present"}
-            complaint = set(sorted(filter(self._listed, stated), key=stated.__getitem__)[:1])
-        listed = set().union(*map(self._listed, complaint))
+        """The mean over the most specific complaints."""
+        listed = set().union(*map(self._listed, picture.complaint))
         specific = sorted(listed.difference(*(self._hierarchy[place] for place in listed)))
         scores = np.zeros(self._count)
         for place in specific:
-            fitting = (weights for also, weights in self._lists[place] if not also or also & picture.held)
+            fitting = (weights for also, weights in self._lists[place] if not also or also & picture.held.keys())
             scores += next(fitting, 0.0)
         return scores / max(len(specific), 1)
 

@@ -11,8 +11,8 @@ from scipy import sparse
 from dxgraph.domain.knowledge import Edge
 from dxgraph.errors import KnowledgeWarning
 from dxgraph.inference.counts import numbered, unit_rows
+from dxgraph.inference.diagnosis.predictor import Diagnoser
 from dxgraph.inference.differential.settings import DifferentialSettings
-from dxgraph.inference.noderank.predictor import Diagnoser
 
 _UNRANKED = 3
 _INHERITED = 0.9

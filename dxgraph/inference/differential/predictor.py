@@ -1,6 +1,5 @@
 """Notes in, differentials out, each with what would tell it from the leading diagnosis."""
 
-from collections.abc import Container
 from difflib import get_close_matches
 
 import numpy as np
@@ -45,7 +44,7 @@ class DifferentialRanker:
     def _differentials(self, note: Note, read: ReadNote) -> Differentials:
         ranker = self._ranker
         ranking = ranker.rank(note.text, read, self._working)
-        mentioned = ranking.picture.held.union(place for place, _ in ranking.picture.seen)
+        closed = ranker.diagnoser.questions.closed(ranking.picture)
         text = fold(note.text)
         differentials = [
             Differential(
@@ -53,7 +52,7 @@ class DifferentialRanker:
                 ranker.candidates[number].icd10,
                 float(ranking.scores[number]),
                 _reasons(number, ranking),
-                self._tell_apart(number, ranking.leading, mentioned, text),
+                self._tell_apart(number, ranking.leading, closed, text),
                 ranker.candidates[number].examinations,
                 self._points(number, ranking.topics) if self._with_topics and place < _PLOTS else [],
             )
@@ -71,21 +70,21 @@ class DifferentialRanker:
             topic_words={topic: ranker.model.topic_words[topic - 1] for topic in plotted} if ranker.model else {},
         )
 
-    def _tell_apart(self, candidate: int, leading: int | None, mentioned: Container[int], text: str) -> list[Question]:
+    def _tell_apart(self, candidate: int, leading: int | None, closed: np.ndarray, text: str) -> list[Question]:
         if leading is None or leading == candidate:
             return []
         return [
-            *self._favouring(candidate, leading, mentioned, text)[:_FOR_CANDIDATE],
-            *self._favouring(leading, candidate, mentioned, text)[:_FOR_LEADING],
+            *self._favouring(candidate, leading, closed, text)[:_FOR_CANDIDATE],
+            *self._favouring(leading, candidate, closed, text)[:_FOR_LEADING],
         ]
 
-    def _favouring(self, disease: int, rival: int, mentioned: Container[int], text: str) -> list[Question]:
+    def _favouring(self, disease: int, rival: int, closed: np.ndarray, text: str) -> list[Question]:
         """The graph's findings, or for a diagnosis that only the model knows, the words of its records."""
         ranker = self._ranker
         if disease < ranker.in_graph:
             # A rival outside the graph has no findings there, like a disease that shares none.
             other = rival if rival < ranker.in_graph else ranker.rivals.least_like(disease)
-            return ranker.diagnoser.questions.favouring(disease, other, mentioned, _FOR_CANDIDATE)
+            return ranker.diagnoser.questions.favouring(disease, other, closed, _FOR_CANDIDATE)
         if ranker.model is None or disease not in ranker.rows:
             return []
         words = ranker.model.typical_words(ranker.rows[disease], ranker.rows.get(rival))

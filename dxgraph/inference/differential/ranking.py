@@ -8,13 +8,13 @@ from dxgraph.domain.icd import sex_of
 from dxgraph.domain.network import SEXES
 from dxgraph.errors import InputError
 from dxgraph.inference.counts import numbered
+from dxgraph.inference.diagnosis.picture import ClinicalPicture
+from dxgraph.inference.diagnosis.predictor import Diagnoser
 from dxgraph.inference.differential import formulas
 from dxgraph.inference.differential.complaints import ComplaintRivals
 from dxgraph.inference.differential.graph_rivals import GraphRivals
 from dxgraph.inference.differential.model import TopicModel
 from dxgraph.inference.differential.settings import DifferentialSettings
-from dxgraph.inference.noderank.picture import ClinicalPicture
-from dxgraph.inference.noderank.predictor import Diagnoser
 from dxgraph.text.reader import ReadNote
 
 _LEADS = 8
@@ -60,9 +60,11 @@ class Ranker:
 
     def rank(self, text: str, read: ReadNote, working: int | None = None) -> Ranking:
         diagnoser, settings, model = self.diagnoser, self.settings, self.model
-        picture, scored = diagnoser.assess(read)
-        ranked = diagnoser.selector.rank(scored, picture)
-        explained = bool(diagnoser.selector.select(ranked, scored, picture))
+        assessment, curated = diagnoser.assess(read), diagnoser.network.diseases.curated
+        picture, explained = assessment.picture, assessment.main is not None
+        scores = assessment.scores * curated
+        # A weak guide is better than none here, so even a note that `diagnose` leaves unranked has its leads.
+        ranked = [number for number in np.argsort(-scores, kind="stable")[:_LEADS].tolist() if scores[number]]
         topics, likeness = model.read(text) if model else (None, np.zeros(0))
         leading = ranked[0] if ranked else None
         if model and topics is not None and settings.method != "default":
@@ -70,7 +72,7 @@ class Ranker:
             offered, explained = np.isfinite(reasons["topics"]), bool(topics.any())
             leading = int(self._topic_fit(topics, model.profiles["main"]).argmax())
         else:
-            reasons = self._from_graph(ranked, scored.scores * diagnoser.network.diseases.curated, working)
+            reasons = self._from_graph(ranked, scores, working)
             reasons["complaint"] = self._complaints.scores(picture)
             if model and topics is not None and likeness.any():
                 reasons, leading = self._with_model(reasons, topics, likeness, leading if explained else None, working)
@@ -78,7 +80,7 @@ class Ranker:
             offered = sum(reasons.values(), np.zeros(len(self.candidates))) > 0
         # Rounded before ranking, so that the last bit of a sum cannot reorder a tie.
         scores = np.round(sum(reasons.values(), np.zeros(len(self.candidates))), 5)
-        offered[: self.in_graph] &= diagnoser.network.diseases.plausibility(read.sex, read.age) > 0
+        offered[: self.in_graph] &= diagnoser.network.diseases.limits.fitting(read.sex, read.age)
         if read.sex in self._fits_sex:
             offered &= self._fits_sex[read.sex]
         first = leading if working is None and leading is not None and offered[leading] else None
@@ -104,17 +106,11 @@ class Ranker:
             support[: self.in_graph] = scores / scores.max()
             leads[ranked[:_LEADS]] = support[ranked[:_LEADS]] ** self.settings.focus
             # A note lists the rivals of what brought the patient in: an ulcer's bleeding, and not only the ulcer.
-            presenting = self._complications_of(ranked[0]).intersection(ranked[:_LEADS])
+            presenting = self.diagnoser.network.diseases.complications[ranked[0]].intersection(ranked[:_LEADS])
             leads[list(presenting)] = support[list(presenting)]
         leads = _led_by(leads, np.arange(count) == working)
         extra = (0, len(self.candidates) - count)
         return {name: np.pad(part, extra) for name, part in self.rivals.reasons(leads, support).items()}
-
-    def _complications_of(self, disease: int) -> set[int]:
-        network = self.diagnoser.network
-        place = network.diseases.places[disease]
-        family = (place, *network.hierarchy[place])
-        return {network.diseases.number[found] for kin in family for found in network.complications.get(kin, ())}
 
     def _with_model(
         self,
@@ -153,7 +149,7 @@ class Ranker:
         numbers = np.flatnonzero(offered)
         taken = [number for number in (working, first) if number is not None]
         skipped = int(working is not None)
-        are_kin, in_graph = self.diagnoser.selector.are_kin, self.in_graph
+        are_kin, in_graph = self.diagnoser.network.diseases.are_kin, self.in_graph
         for number in numbers[np.argsort(-scores[numbers], kind="stable")].tolist():
             if len(taken) - skipped >= self.settings.top:
                 break

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from dxgraph.domain.classification import ScoredNode, ScoredTree, TreeDiagnoses
 from dxgraph.domain.notes import Note
 from dxgraph.domain.results import Diagnosis, Evidence, Result
+from dxgraph.inference.diagnosis.picture import ClinicalPicture
+from dxgraph.inference.diagnosis.predictor import Diagnoser
 from dxgraph.inference.expert.trees import Branch, Tree
 from dxgraph.inference.extraction import mentions_of
-from dxgraph.inference.noderank.picture import ClinicalPicture
-from dxgraph.inference.noderank.predictor import Diagnoser
 from dxgraph.text.reader import ReadNote
 
 BELOW_THRESHOLD = "No tree scores above its threshold. The expert system knows only the diseases that have a tree."
@@ -17,7 +17,7 @@ Span = tuple[int, int]
 
 
 class ExpertSystem:
-    """The trees alone rank and select. Urgent diseases and alarm findings are the graph's, as for any method."""
+    """The trees alone rank and select. Urgent diseases, critical values and alarms are the graph's, as for any method."""
 
     result_type: type[Result] = TreeDiagnoses
 
@@ -36,7 +36,7 @@ class ExpertSystem:
 
     def diagnose(self, note: Note, read: ReadNote) -> TreeDiagnoses:
         network = self._diagnoser.network
-        picture, _ = self._diagnoser.assess(read)
+        picture = self._diagnoser.pictures.build(read)
         spans, past = self._findings_in(picture)
         named = (place for place, basis in picture.names.items() if basis == "stated")
         stated = {kin for place in named for kin in (place, *network.hierarchy[place])}
@@ -70,6 +70,7 @@ class ExpertSystem:
             diagnoses=[diagnosis for diagnosis, _ in found],
             trees=[tree for _, tree in found],
             urgent=usual.urgent,
+            critical=usual.critical,
             alarms=usual.alarms,
             warnings=usual.warnings,
             notice=None if found and found[0][0].selected else BELOW_THRESHOLD,
@@ -80,10 +81,10 @@ class ExpertSystem:
         """Where each finding that holds is stated, itself or by a subtype; and which of them only in the past."""
         hierarchy = self._diagnoser.network.hierarchy
         spans: dict[str, dict[int, Span]] = {"present": {}, "history": {}}
-        for (place, basis), span in picture.seen.items():
+        for (place, basis), found in picture.seen.items():
             if basis in spans and place in picture.held:
                 for kin in (place, *hierarchy[place]):
-                    spans[basis].setdefault(kin, span)
+                    spans[basis].setdefault(kin, (found.start, found.end))
         return spans["history"] | spans["present"], spans["history"].keys() - spans["present"].keys()
 
     def _scored(self, name: str, branch: Branch, held: Mapping[int, Span]) -> ScoredNode:
@@ -108,6 +109,6 @@ def _parts(branch: Branch, scored: ScoredNode, held: Mapping[int, Span]) -> Iter
         yield from ((leaf, score * kept) for leaf, score in branch.leaves.items() if leaf in held)
 
 
-def _known(span: Span) -> Span | tuple[None, None]:
+def _known(span: Span) -> tuple[int, int, tuple[Span]] | tuple[None, None, tuple[()]]:
     """An age from a column has no span."""
-    return span if span[1] > span[0] else (None, None)
+    return (*span, (span,)) if span[1] > span[0] else (None, None, ())

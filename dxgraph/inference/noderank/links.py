@@ -12,8 +12,8 @@ from dxgraph.errors import KnowledgeWarning
 from dxgraph.inference.noderank.settings import Settings
 
 REQUIRES, IMPLIED = "requires", "implied"
-# The `when` of a link that only a past finding sets off.
-EARLIER = "earlier"
+# How a disease's own name may stand in a note, weakest first.
+NAME_BASES = ("opinion", "known", "suspected", "named", "stated")
 
 
 class Link(NamedTuple):
@@ -39,11 +39,9 @@ def links_of(knowledge: Knowledge, hierarchy: Hierarchy, settings: Settings) -> 
     links = [link for link in stored if not (link.reference and link.disease in profiled)]
     if settings.as_published:
         return [link for link in links if link.weight and link.when == "present"]
-    if settings.lasting:
-        links += _lasting(knowledge, links, settings)
     if settings.implied:
         links += _implied(links, hierarchy, settings)
-    return links + _inherited(links, hierarchy, settings) if settings.inherited else links
+    return links + _inherited(links, hierarchy)
 
 
 def _stored(knowledge: Knowledge, settings: Settings) -> Iterator[Link]:
@@ -64,17 +62,6 @@ def _stored(knowledge: Knowledge, settings: Settings) -> Iterator[Link]:
                 yield Link(finding, when, disease, grade, weights.get(grade, 0.0), False, edge.tier == "reference")
 
 
-def _lasting(knowledge: Knowledge, links: list[Link], settings: Settings) -> list[Link]:
-    """A chronic disease stays current, so its telling signs count although they were seen in the past."""
-    return [
-        link._replace(when=EARLIER, weight=link.weight * settings.lasting)
-        for link in links
-        if link.when == "present"
-        and link.grade in ("hallmark", "exam", "confirms")
-        and knowledge.concepts[link.disease].properties.get("course") == "chronic"
-    ]
-
-
 def _implied(links: list[Link], hierarchy: Hierarchy, settings: Settings) -> list[Link]:
     """A disease with 右下腹痛 has 腹痛 too, though less is claimed for the vaguer finding."""
     stated = {(link.finding, link.disease) for link in links}
@@ -88,7 +75,7 @@ def _implied(links: list[Link], hierarchy: Hierarchy, settings: Settings) -> lis
     return [Link(*key, IMPLIED, weight) for key, weight in sorted(weights.items())]
 
 
-def _inherited(links: list[Link], hierarchy: Hierarchy, settings: Settings) -> list[Link]:
+def _inherited(links: list[Link], hierarchy: Hierarchy) -> list[Link]:
     profiles: dict[int, list[Link]] = defaultdict(list)
     for link in links:
         profiles[link.disease].append(link)
@@ -99,7 +86,7 @@ def _inherited(links: list[Link], hierarchy: Hierarchy, settings: Settings) -> l
             fresh = [link for link in profiles.get(parent, ()) if link.finding not in said]
             said |= {link.finding for link in fresh if link.grade != REQUIRES}
             copies += [
-                Link(finding, when, disease, grade, weight * settings.inherited, True, reference)
+                Link(finding, when, disease, grade, weight, True, reference)
                 for finding, when, _, grade, weight, _, reference in fresh
                 if grade != REQUIRES
             ]

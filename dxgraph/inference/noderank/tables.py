@@ -1,8 +1,7 @@
-"""The two tables that PageRank fills, from which any patient's PageRank is a sum.
+"""The table that PageRank fills, from which any patient's PageRank is a sum.
 
 GDS computes PR(v) = (1 - d) s(v) + d Σ PR(u) w(u, v) / W(u), which is linear in its sources s. A patient's subnetwork
-is everything that their findings reach, so one run over disjoint copies (one for each finding, one for each disease)
-serves every patient.
+is everything that their findings reach, so one run over a disjoint copy for each finding serves every patient.
 """
 
 from collections import defaultdict
@@ -19,34 +18,14 @@ PageRank = Callable[[list[int], list[int], list[float], list[int], float], Mappi
 _SINK = 0
 
 
-class Tables(NamedTuple):
-    """`shares[i]` is the part of its finding's vote that link i carries, and `totals[i]` that finding's W.
-
-    `spread` lists (cause, disease, part of the cause's score that reaches the disease through complications).
-    """
+class Shares(NamedTuple):
+    """`shares[i]` is the part of its finding's vote that link i carries, and `totals[i]` that finding's W."""
 
     shares: np.ndarray
     totals: np.ndarray
-    spread: list[tuple[int, int, float]]
 
 
-def compute_tables(
-    page_rank: PageRank, links: Sequence[Link], complications: Mapping[int, Sequence[int]], settings: Settings
-) -> Tables:
-    nodes: dict[object, int] = {"sink": _SINK}
-    starts: list[int] = []
-    ends: list[int] = []
-    weights: list[float] = []
-
-    def node(key: object) -> int:
-        return nodes.setdefault(key, len(nodes))
-
-    def connect(start: int, end: int, weight: float) -> None:
-        if weight:
-            starts.append(start)
-            ends.append(end)
-            weights.append(weight)
-
+def compute_shares(page_rank: PageRank, links: Sequence[Link], settings: Settings) -> Shares:
     # Links of one finding that weigh the same have the same share, so one of them stands for the rest, whose weight
     # goes to the sink.
     keys = [((link.finding, link.when, link.reference), link.weight) for link in links]
@@ -54,34 +33,17 @@ def compute_tables(
     for finding, weight in keys:
         if weight:
             totals[finding] += weight
+    voting = [key for key in dict.fromkeys(keys) if key[1]]
+    nodes = {key: number for number, key in enumerate(("sink", *totals, *voting))}
     rest = dict(totals)
-    for finding, weight in dict.fromkeys(keys):
-        if weight:
-            connect(node(finding), node((finding, weight)), weight)
-            rest[finding] -= weight
-    for source, weight in rest.items():
-        connect(node(source), _SINK, max(weight, 0.0))
-    sources = [nodes[finding] for finding in totals]
-
-    copies = []
-    for cause in complications if settings.complication else ():
-        sources.append(node(("copy", cause, cause)))
-        reached = [cause]
-        for disease in reached:
-            start = node(("copy", cause, disease))
-            for complication in complications.get(disease, ()):
-                if complication not in reached:
-                    reached.append(complication)
-                connect(start, node(("copy", cause, complication)), settings.complication)
-            if disease in complications:
-                connect(start, _SINK, 1.0)
-        copies += [(cause, disease) for disease in reached]
-
+    for finding, weight in voting:
+        rest[finding] -= weight
+    edges = [(nodes[finding], nodes[finding, weight], weight) for finding, weight in voting]
+    edges += [(nodes[finding], _SINK, weight) for finding, weight in rest.items() if weight > 1e-9]
     d = settings.damping
-    ranks = page_rank(starts, ends, weights, sources, d) if sources else {}
-    spread = [(cause, to, ranks[nodes["copy", cause, to]] / (1 - d) - (cause == to)) for cause, to in copies]
-    return Tables(
+    starts, ends, weights = map(list, zip(*edges, strict=True)) if edges else ([], [], [])
+    ranks = page_rank(starts, ends, weights, [nodes[finding] for finding in totals], d) if edges else {}
+    return Shares(
         np.array([ranks[nodes[key]] / (d * (1 - d)) if key[1] else 0.0 for key in keys]),
         np.array([totals[finding] if weight else 0.0 for finding, weight in keys]),
-        [entry for entry in spread if entry[2] > 1e-12],
     )

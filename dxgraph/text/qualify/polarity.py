@@ -116,9 +116,7 @@ def _denied_after(tokens: Tokens, cue: int) -> tuple[int, int]:
             # 未见腹痛缓解 denies the relief.
             if tokens.heads[end - 1] and not _is_a_list(text, start, end):
                 return end, ends[token]
-        elif "line_break" in cues:
-            return start, end
-        elif "joins" in cues:
+        elif "line_break" in cues or "joins" in cues:
             return start, end
         elif "resumes" in cues:
             if (denied_something or unknown_characters(text[start:end])) and "lists" not in words[token - 1].cues:

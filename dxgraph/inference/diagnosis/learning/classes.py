@@ -72,6 +72,10 @@ class Classes:
     def of_label(self, label: Label) -> int | None:
         return self.index.get(self._key(label))
 
+    def has(self, name: str) -> bool:
+        """Whether a diagnosis is a disease of the graph, and no mere condition."""
+        return name in self._number
+
     def of_name(self, disease: str) -> int:
         return int(self.of_disease[self._number[disease]])
 

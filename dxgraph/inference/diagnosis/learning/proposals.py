@@ -9,8 +9,8 @@ from rapidfuzz import fuzz, process
 from scipy.stats import hypergeom
 
 from dxgraph.domain.network import CIRCUMSTANCE_KINDS, RESULT_KINDS
+from dxgraph.inference.diagnosis.learning.study import Study
 from dxgraph.inference.extraction import unread_spans
-from dxgraph.inference.noderank.learning.study import Study
 from dxgraph.inference.privacy import SEVERAL_PATIENTS, anonymous_text
 from dxgraph.text.lexicon import NAMED_LABELS, wordings
 from dxgraph.text.similarity import DECISIVE
@@ -67,7 +67,7 @@ def _edges(study: Study, contrast: _Contrast) -> Iterator[Proposal]:
     concepts, names = diagnoser.reader.knowledge.concepts, network.diseases.names
     showing: dict[int, set[str]] = defaultdict(set)
     for record, read in zip(study.records, study.reads, strict=True):
-        for place, basis in diagnoser.assess(read)[0].seen:
+        for place, basis in diagnoser.pictures.build(read).seen:
             if basis == "present" and concepts[place].label == "Finding":
                 showing[place].add(record.patient)
     for place, patients in showing.items():

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
-from dxgraph.inference.noderank.learning.fitting import FitSettings, fit
-from dxgraph.inference.noderank.learning.study import Study
-from dxgraph.inference.noderank.learning.weights import Weight
+from dxgraph.inference.diagnosis.learning.fitting import FitSettings, fit_main, fit_others
+from dxgraph.inference.diagnosis.learning.saved import LOGIT, TERM, Weight, with_weights
+from dxgraph.inference.diagnosis.learning.study import Study
+from dxgraph.inference.privacy import shared_terms
 from dxgraph.metrics.bootstrap import Interval, bootstrap_each
 from dxgraph.metrics.folds import patient_folds
 from dxgraph.metrics.multilabel import confusion, f1, first_rank
@@ -55,11 +57,30 @@ def learn(
 
 
 def _fit(study: Study, rows: np.ndarray, settings: FitSettings) -> list[Weight]:
-    return fit(study.reweighter, [study.examples[row] for row in rows], settings)
+    examples, diagnoser = [study.examples[row] for row in rows], study.diagnoser
+    diseases, concepts = diagnoser.network.diseases, diagnoser.reader.knowledge.concepts
+    # A prior that few patients bear on would describe those patients. A disease's subtypes share its prior.
+    families = (
+        {kin for candidate in example.terms.candidates.tolist() for kin in (candidate, *diseases.ancestors[candidate])}
+        for example in examples
+    )
+    kept = shared_terms(families, [study.classes.patients[row] for row in rows])
+    column = {disease: number for number, disease in enumerate(kept)}
+    cells = [(d, column[kin]) for d, above in enumerate(diseases.ancestors) for kin in (d, *above) if kin in column]
+    sharing = sparse.csr_array((np.ones(len(cells)), np.reshape(cells, (-1, 2)).T), shape=(len(diseases), len(kept)))
+    terms, priors, _ = fit_main(examples, diagnoser.model.weights, sharing, settings)
+    # Records that list only their main diagnosis say nothing of what else would be recorded.
+    if any(len(study.records[row].labels) > 1 for row in rows):
+        terms |= fit_others(examples, diagnoser.model.weights, settings)
+    keys = [concepts[diseases.places[disease]].key for disease in kept]
+    return [
+        *(Weight((TERM, name), weight) for name, weight in terms.items()),
+        *(Weight((LOGIT, key), prior) for key, prior in zip(keys, priors.tolist(), strict=True) if prior),
+    ]
 
 
 def _marks(study: Study, weights: list[Weight], rows: np.ndarray) -> np.ndarray:
     """For each record: whether its main diagnosis came first, then its `confusion`."""
-    scores, chosen = study.rank(study.with_weights(weights), rows)
+    scores, chosen = study.rank(with_weights(study.diagnoser, weights), rows)
     classes = study.classes
     return np.column_stack([first_rank(classes.main[rows], scores) == 1, confusion(classes.truth[rows], chosen)])

@@ -1,0 +1,158 @@
+"""The model's terms: a few named numbers for each disease that a note gives grounds for, and for "none of these"."""
+
+from math import log1p
+from typing import NamedTuple
+
+import numpy as np
+
+from dxgraph.domain.knowledge import Knowledge
+from dxgraph.domain.network import CIRCUMSTANCE_KINDS, RESULT_KINDS
+from dxgraph.inference.diagnosis import traits as trait
+from dxgraph.inference.diagnosis.picture import ClinicalPicture, PictureBuilder
+from dxgraph.inference.diagnosis.traits import Traits
+from dxgraph.inference.diagnosis.votes import Votes
+from dxgraph.inference.noderank.links import NAME_BASES, REQUIRES, Link
+from dxgraph.inference.noderank.network import Network
+
+DISEASE_TERMS = (
+    *("support", "explained", "chief_complaint", "results", "background", "circumstances", "denied", "contrary"),
+    *("untypical", "stated", "suspected", "subtype_named", "chance_finding", "profile", "prevalence"),
+)
+NONE_TERMS = ("none", "none_findings", "none_foreign")
+MAIN_TERMS = (*DISEASE_TERMS, *NONE_TERMS)
+
+# Each link adds to one sum of its disease: its vote, or else 1.
+_RESULTS, _BACKGROUND, _CIRCUMSTANCES, DENIED, CONTRARY, _NO_SUM = range(6)
+_NO_DISEASES = np.zeros(0, dtype=np.intp)
+
+
+class Terms(NamedTuple):
+    """`values` has a row for each of `DISEASE_TERMS` and a column for each of the `candidates`, which are numbers of
+    diseases. `none` has the values of `NONE_TERMS`. `traits` has an entry for every disease."""
+
+    candidates: np.ndarray
+    values: np.ndarray
+    none: np.ndarray
+    traits: np.ndarray
+
+
+class _Explanation(NamedTuple):
+    """The diseases that would explain a finding, and how much it calls for an explanation."""
+
+    diseases: np.ndarray
+    salience: float
+
+
+class TermMaker:
+    def __init__(self, knowledge: Knowledge, network: Network, pictures: PictureBuilder) -> None:
+        self._network, self._background = network, pictures.background
+        self._need_no_explaining = pictures.circumstances | pictures.patterns
+        self._curated_findings = {
+            place for place, concept in enumerate(knowledge.concepts) if concept.tier == "curated"
+        }
+        self.traits = Traits(network, pictures.circumstances)
+        diseases, links, targets = network.diseases, network.links, network.targets
+        count = len(diseases)
+        kinds = [concept.properties.get("kind") for concept in knowledge.concepts]
+        self.sums = np.array([_sum_of(link, kinds[link.finding]) for link in links], dtype=np.intp)
+        self._cells = self.sums * count + targets
+        self._amounts = np.where(network.votes > 0, network.votes, 1.0)
+        is_name = (self.traits.of_links & trait.NAMED) > 0
+        self._profile = np.log1p(np.bincount(targets, network.votes * ~is_name, count))
+        self._has_hallmark = (
+            np.bincount(targets, [link.weight > 0 and link.grade == "hallmark" for link in links], count) > 0
+        )
+        requires = np.bincount(targets, [link.grade == REQUIRES for link in links], count) > 0
+        self._requiring = np.flatnonzero(requires).tolist()
+        self._subtypes = {
+            one: [d for d, above in enumerate(diseases.ancestors) if one in above] for one in self._requiring
+        }
+        self._harmless = diseases.chronic & np.array([urgency == "routine" for urgency in diseases.urgencies], bool)
+        self._explanations: dict[int, _Explanation] = {}
+
+    def candidates(self, picture: ClinicalPicture, traits: np.ndarray) -> np.ndarray:
+        """The diseases that this patient can have, and that have grounds of their own."""
+        diseases = self._network.diseases
+        grounded = (traits & (trait.OWN | trait.EXCLUDED)) == trait.OWN
+        return np.flatnonzero(grounded & diseases.described & diseases.limits.fitting(picture.sex, picture.age))
+
+    def terms(self, picture: ClinicalPicture, votes: Votes) -> Terms:
+        network, count = self._network, len(self._network.diseases)
+        all_traits = self.traits.gathered(votes)
+        candidates = self.candidates(picture, all_traits)
+        traits = all_traits[candidates]
+        sums = np.bincount(self._cells[votes.links], self._amounts[votes.links], (_NO_SUM + 1) * count)
+        sums = sums.reshape(-1, count).take(candidates, axis=1)
+        support = network.with_companions(votes.support)[candidates]
+        explained, findings, foreign = self._explained(picture)
+        in_complaint = np.array(
+            [basis != "absent" and place in picture.complaint for place, basis in picture.seen], bool
+        )
+        complaint = np.bincount(votes.targets, votes.votes * in_complaint[votes.owners], count)[candidates]
+        named = (traits & trait.NAMED) > 0
+        values = np.array(
+            [
+                np.log(support),
+                explained[candidates],
+                np.log1p(complaint),
+                sums[_RESULTS] / support,
+                np.log1p(sums[_BACKGROUND]),
+                np.log1p(sums[_CIRCUMSTANCES]),
+                sums[DENIED],
+                sums[CONTRARY] + self._unmet(all_traits)[candidates] if self._requiring else sums[CONTRARY],
+                self._has_hallmark[candidates] & ((traits & (trait.TYPICAL | trait.NAMED)) == 0),
+                (traits & trait.STATED) > 0,
+                (traits & trait.SUSPECTED) > 0,
+                (traits & trait.NAMED_BY_SUBTYPE) > 0,
+                named & self._harmless[candidates] & (complaint < 1),
+                self._profile[candidates],
+                network.diseases.prevalence(picture.age)[candidates],
+            ]
+        )
+        return Terms(candidates, values, np.array([1, log1p(findings + foreign), log1p(foreign)]), all_traits)
+
+    def _explained(self, picture: ClinicalPicture) -> tuple[np.ndarray, int, int]:
+        """Each disease's share of today's findings; how many findings some disease explains, and how many none does."""
+        explaining, saliences = [_NO_DISEASES], [0.0]
+        findings = foreign = 0
+        for place, basis in picture.seen:
+            if basis == "present" and place not in self._need_no_explaining:
+                diseases, salience = self._explanations.get(place) or self._explanation(place)
+                if salience:
+                    explaining.append(diseases)
+                    saliences.append(salience)
+                if place in self._curated_findings and place not in self._background:
+                    findings += salience > 0
+                    foreign += not salience
+        shares = np.repeat(saliences, list(map(len, explaining))) / (sum(saliences) or 1)
+        return np.bincount(np.concatenate(explaining), shares, len(self._network.diseases)), findings, foreign
+
+    def _explanation(self, place: int) -> _Explanation:
+        """A disease that the note names accounts for that name. A crawl's diseases lend a finding no weight."""
+        network = self._network
+        links = np.concatenate([network.reach((place, basis)).active for basis in ("present", "named")])
+        links = links[network.votes[links] > 0]
+        targets = network.targets[links]
+        salience = network.votes[links][network.diseases.curated[targets]].max(initial=0.0) ** 0.5
+        self._explanations[place] = found = _Explanation(np.unique(targets), float(salience))
+        return found
+
+    def _unmet(self, traits: np.ndarray) -> np.ndarray:
+        """A disease with none of the findings that it `requires`, and not named, has that against it and its subtypes."""
+        unmet = np.zeros(len(traits))
+        for disease in self._requiring:
+            if not traits[disease] & (trait.REQUIREMENT_MET | trait.NAMED):
+                unmet[[disease, *self._subtypes[disease]]] = 1
+        return unmet
+
+
+def _sum_of(link: Link, kind: object) -> int:
+    if not link.weight:
+        return CONTRARY if link.grade == "against" else _NO_SUM if link.grade in ("excludes", REQUIRES) else DENIED
+    if link.when in NAME_BASES:
+        return _NO_SUM
+    if kind in CIRCUMSTANCE_KINDS:
+        return _CIRCUMSTANCES
+    if link.when in ("history", "family"):
+        return _BACKGROUND
+    return _RESULTS if kind in RESULT_KINDS and link.when == "present" else _NO_SUM
