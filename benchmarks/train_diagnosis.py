@@ -1,4 +1,4 @@
-"""What `train diagnosis` gains, from the bundled network and from ones whose grades are all equal, or shuffled.
+"""What `train diagnosis` gains, from the bundled network and from one whose grades are shuffled.
 
     python benchmarks/train_diagnosis.py DATA [--compare]
 
@@ -25,7 +25,9 @@ from dxgraph.evaluation.diagnosis import Method, Tested, fixed, trained
 from dxgraph.graph.projections import page_rank
 from dxgraph.inference.extraction import BatchReader
 from dxgraph.inference.diagnosis.learning.classes import Marking
-from dxgraph.inference.diagnosis.learning.fitting import FitSettings, fit
+from dxgraph.inference.diagnosis.learning.fitting import FitSettings
+from dxgraph.inference.diagnosis.learning.saved import with_weights
+from dxgraph.inference.diagnosis.learning.training import fit
 from dxgraph.inference.diagnosis.learning.study import Study
 from dxgraph.inference.noderank.network import Network
 from dxgraph.inference.diagnosis.predictor import Diagnoser
@@ -37,20 +39,18 @@ from dxgraph.text.reader import Reader
 
 def networks(bundled: Knowledge) -> Iterator[tuple[str, Knowledge]]:
     edges = bundled.of("INDICATES")
-    gradings = {f"all {grade}": [grade] * len(edges) for grade in ("occasional", "common", "exam")}
-    gradings["shuffled"] = Random(0).sample([edge.properties["grade"] for edge in edges], len(edges))
+    grades = Random(0).sample([edge.properties["grade"] for edge in edges], len(edges))
+    shuffled = [e._replace(properties={**e.properties, "grade": g}) for e, g in zip(edges, grades, strict=True)]
     yield "bundled", bundled
-    for name, grades in gradings.items():
-        regraded = [e._replace(properties={**e.properties, "grade": g}) for e, g in zip(edges, grades, strict=True)]
-        yield name, replace(bundled, edges={**bundled.edges, "INDICATES": regraded})
+    yield "shuffled", replace(bundled, edges={**bundled.edges, "INDICATES": shuffled})
 
 
 def unchecked(study: Study) -> Method:
     """The learned weights, whether or not training would keep them."""
 
     def method(fold: Fold) -> Tested:
-        weights = fit(study.reweighter, [study.examples[row] for row in fold[0]], FitSettings())
-        return fixed(study, study.with_weights(weights))(fold)
+        weights = fit(study, fold[0], FitSettings())
+        return fixed(study, with_weights(study.diagnoser, weights))(fold)
 
     return method
 

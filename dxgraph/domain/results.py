@@ -46,6 +46,12 @@ class Evidence(Struct, frozen=True, gc=False):
     spans: tuple[tuple[int, int], ...] = ()
     through: str | None = None
 
+    @property
+    def described(self) -> str:
+        """The finding, with whatever is needed not to misread it: 黄疸 (absent), or 右下腹痛 (as 腹痛)."""
+        remarks = [self.basis] * (self.basis != "present") + [f"as {self.through}"] * bool(self.through)
+        return f"{self.finding} ({', '.join(remarks)})" if remarks else self.finding
+
 
 class Diagnosis(Struct, frozen=True):
     """`probability` is of being the main diagnosis, and `score` orders diseases within one note in the same way.
@@ -123,7 +129,7 @@ class Diagnoses(Result, frozen=True, kw_only=True):
 
 
 def urgency_order(result: Diagnoses) -> int:
-    """A sort key: a critical value or an urgent disease selected, then one possible, then an alarm finding, then the rest."""
+    """A sort key: a critical value or an urgent disease selected, then one possible, then an alarm finding."""
     if result.critical or any(diagnosis.selected and diagnosis.urgency == "urgent" for diagnosis in result.diagnoses):
         return 0
     return 1 if result.urgent else 2 if result.alarms else 3

@@ -137,4 +137,4 @@ def _missed(classes: Classes, record: Record, chosen: np.ndarray) -> list[str]:
 
 
 def _listed(evidence: list[Evidence]) -> str:
-    return "；".join(f"{e.finding}{'' if e.basis == 'present' else f' ({e.basis})'} {e.share:.2f}" for e in evidence)
+    return "；".join(f"{e.described} {e.share:.2f}" for e in evidence)

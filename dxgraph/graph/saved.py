@@ -47,7 +47,9 @@ class CaseStore:
         }
 
     def _diagnosis(self, key: str, rank: int, diagnosis: Diagnosis) -> dict[str, Any]:
-        fields = {field: getattr(diagnosis, field) for field in ("name", "icd10", "score", "selected")}
+        fields = {
+            field: getattr(diagnosis, field) for field in ("name", "icd10", "score", "selected", "probability", "role")
+        }
         return {
             "fields": {**fields, "key": f"{key}-{rank}", "rank": rank},
             "id": self._ids.get(("Disease", diagnosis.name)),

@@ -8,7 +8,8 @@ from dxgraph.domain.knowledge import Concept
 from dxgraph.domain.notes import Measurement, Mention, Note
 from dxgraph.domain.observations import Observation, Span
 from dxgraph.domain.results import Extraction, Result
-from dxgraph.text.reader import NO_CONCEPT, Reader, ReadNote, Tagged
+from dxgraph.text.observing import NO_CONCEPT
+from dxgraph.text.reader import Reader, ReadNote, Tagged
 
 _CLAUSE = re.compile(r"[^,。;!\n\0]+")
 _WORD = re.compile(r"[\u4e00-\u9fff]{2}")

@@ -58,11 +58,13 @@ def _diagnoses_cells(result: Diagnoses) -> dict[str, Cell]:
     ranked = result.diagnoses
     cells: dict[str, Cell] = {
         "urgent": listed(map(_coded, result.urgent)),
+        "critical": listed(value.finding for value in result.critical),
         "selected": listed(_coded(diagnosis) for diagnosis in ranked if diagnosis.selected),
+        "roles": listed(f"{diagnosis.name}: {diagnosis.role}" for diagnosis in ranked if diagnosis.role),
     }
     for rank in range(1, _RANKS_WITH_COLUMNS + 1):
-        names = (f"{name}_{rank}" for name in ("diagnosis", "icd10", "score", "evidence", "against"))
-        cells |= zip(names, _ranked_cells(ranked[rank - 1]) if rank <= len(ranked) else [None] * 5, strict=True)
+        names = (f"{name}_{rank}" for name in ("diagnosis", "icd10", "score", "probability", "evidence", "against"))
+        cells |= zip(names, _ranked_cells(ranked[rank - 1]) if rank <= len(ranked) else [None] * 6, strict=True)
     return cells | {
         "other_diagnoses": listed(map(_coded, ranked[_RANKS_WITH_COLUMNS:])),
         "alarms": listed(alarm.finding for alarm in result.alarms),
@@ -75,12 +77,8 @@ def _diagnoses_cells(result: Diagnoses) -> dict[str, Cell]:
 
 
 def _ranked_cells(diagnosis: Diagnosis) -> list[Cell]:
-    support, against = (listed(map(_with_basis, side)) for side in (diagnosis.evidence, diagnosis.against))
-    return [diagnosis.name, diagnosis.icd10, float(f"{diagnosis.score:.4g}"), support, against]
-
-
-def _with_basis(evidence: Evidence) -> str:
-    return evidence.finding if evidence.basis == "present" else f"{evidence.finding} ({evidence.basis})"
+    support, against = (listed(item.described for item in side) for side in (diagnosis.evidence, diagnosis.against))
+    return [diagnosis.name, diagnosis.icd10, float(f"{diagnosis.score:.4g}"), diagnosis.probability, support, against]
 
 
 def _coded(disease: Diagnosis | Urgent | Opinion) -> str:

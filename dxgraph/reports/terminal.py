@@ -56,6 +56,8 @@ def _diagnoses_lines(result: Diagnoses) -> Iterator[str]:
 
 def alert_lines(result: Diagnoses) -> Iterator[str]:
     """What goes above a ranking, whichever method made it."""
+    if result.critical:
+        yield "Critical values: " + "、".join(value.finding for value in result.critical)
     if result.urgent:
         yield "Urgent, do not miss: " + "、".join(disease.name for disease in result.urgent)
     if result.alarms:
@@ -65,8 +67,11 @@ def alert_lines(result: Diagnoses) -> Iterator[str]:
 
 
 def _diagnosis_lines(rank: int, diagnosis: Diagnosis) -> Iterator[str]:
-    mark = "  selected" if diagnosis.selected else ""
-    yield f"{rank:>2}. {diagnosis.name}  {diagnosis.icd10 or ''}  score {diagnosis.score:.2f}{mark}"
+    mark = f"  selected{f' ({diagnosis.role})' if diagnosis.role else ''}" if diagnosis.selected else ""
+    merit = (
+        f"score {diagnosis.score:.2f}" if diagnosis.probability is None else f"probability {diagnosis.probability:.2f}"
+    )
+    yield f"{rank:>2}. {diagnosis.name}  {diagnosis.icd10 or ''}  {merit}{mark}"
     if rank <= _EXPLAINED or diagnosis.selected:
         yield "      for: " + _listed(diagnosis.evidence, with_shares=True)
         if diagnosis.against:
@@ -74,8 +79,5 @@ def _diagnosis_lines(rank: int, diagnosis: Diagnosis) -> Iterator[str]:
 
 
 def _listed(evidence: list[Evidence], with_shares: bool) -> str:
-    shown = [
-        item.finding + ("" if item.basis == "present" else f" ({item.basis})") + (f" {item.share:.2f}" * with_shares)
-        for item in evidence[:_EVIDENCE_SHOWN]
-    ]
+    shown = [item.described + (f" {item.share:.2f}" * with_shares) for item in evidence[:_EVIDENCE_SHOWN]]
     return ", ".join(shown) + (f" and {len(evidence) - len(shown)} more" if len(evidence) > len(shown) else "")

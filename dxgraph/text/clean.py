@@ -39,6 +39,7 @@ _SIMPLIFIED_RADICALS = str.maketrans(
 )
 _SPACES_BETWEEN_HAN = re.compile(rf" (?<={HAN} ) *(?={HAN})")
 _LONE_BEFORE, _LONE_AFTER = re.compile(rf"(?<!{HAN}{HAN})"), re.compile(rf"(?!{HAN}{HAN})")
+_QUOTED_LIKENESS = re.compile(r'"[^",。\n]{1,6}"(?=[征样状形型感])')  # “牛眼”征
 _SPACED_OUT = re.compile(r" (?:[^ \n] ){7,}")
 
 
@@ -78,6 +79,9 @@ def clean(text: str, splits_word: SplitsWord = lambda text, start, end: False) -
     for unseen in (_INVISIBLE, _CARRIAGE_RETURN):
         cleaned = cleaned.edited([(*found.span(), "") for found in unseen.finditer(cleaned.text)])
     cleaned = CleanText(standard_characters(cleaned.text), cleaned.origins)
+    if '"' in cleaned.text:
+        quotes = (at for found in _QUOTED_LIKENESS.finditer(cleaned.text) for at in (found.start(), found.end() - 1))
+        cleaned = cleaned.edited((at, at + 1, "") for at in quotes)
     if "\n" in cleaned.text:
         cleaned = cleaned.edited((start, end, "") for start, end in soft_breaks(cleaned.text, splits_word))
     if " " in cleaned.text:

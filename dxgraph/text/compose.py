@@ -58,7 +58,9 @@ class Composition(NamedTuple):
 class _Context:
     """What one clause leaves to the next."""
 
+    samples: Terms
     examination: int | None = None
+    lesion: Site = NO_SITE  # the last that an examination found
     site: Site = NO_SITE
     qualities: Terms = NO_TERMS
     affirmed: list[Phrase] = field(default_factory=list)
@@ -76,14 +78,15 @@ class _Context:
             self.last_sited = {}
 
 
-def compose(tokens: Tokens, sections: list[Section], polarity: list[Scope | None]) -> Composition:
+def compose(tokens: Tokens, sections: list[Section], polarity: list[Scope | None], samples: Terms) -> Composition:
+    """`samples` are the examinations of tissue from a lesion that was just described."""
     words, starts = tokens.words, tokens.starts
     name_at = {token: name for name in tokens.names for token in range(name.first, name.last)}
     reports = _reports(tokens, sections)
     pending = iter([*reports, (len(tokens.text), len(tokens.text) + 1, 0)])
     report = next(pending)
     phrases: list[Phrase] = []
-    context = _Context()
+    context = _Context(samples)
     terms = iter([*tokens.terms, len(words)])
     first, term = 0, next(terms)
     for closing in [token for token, word in enumerate(words) if word.ends_run]:
@@ -122,6 +125,7 @@ def _phrases_of_run(
     """A run is a clause, or its part before or after 伴 or 但. A sign takes the sites and qualities before it."""
     text, words, starts, ends = tokens.text, tokens.words, tokens.starts, tokens.ends
     phrases: list[Phrase] = []
+    descriptions: list[Phrase] = []
     sites: list[int] = []
     qualities: list[int] = []
     item, linked, named = run.start, False, False
@@ -132,6 +136,10 @@ def _phrases_of_run(
             if not _ITEM_ENDS.isdisjoint(word.cues):
                 if phrases and qualities and not sites:
                     _add_what_trails(tokens, phrases, [], qualities, polarity)
+                elif qualities and not sites and context.affirmed and "denies" in words[token + 1].cues:
+                    # 肝大，质硬、无压痛
+                    descriptions += _descriptions(tokens, [], qualities, False, polarity, context)
+                    qualities = []
                 if not sites:
                     # 质软、光滑的肿物 lists the qualities of a sign to come.
                     item, qualities = token + 1, qualities if "lists" in word.cues and not phrases else []
@@ -146,7 +154,11 @@ def _phrases_of_run(
             continue
         if word.examinations:
             context.examination = token
-            context.site = _site_of(tokens, sites) if sites else Site(word.sites, (token,)) if word.sites else NO_SITE
+            if sites or word.sites:
+                context.site = _site_of(tokens, sites or [token])
+            else:
+                # 胃窦溃疡，活检：腺癌
+                context.site = NO_SITE if context.samples.isdisjoint(word.examinations) else context.lesion
             context.affirmed, sites, item = [], [], token + 1
             continue
         if word.sites:
@@ -176,7 +188,7 @@ def _phrases_of_run(
         context.site = _site_of(tokens, sites)
     elif qualities and qualities[-1] == run.stop - 1 and not polarity[starts[qualities[-1]]]:
         context.qualities = _qualities_of(tokens, qualities)
-    return phrases
+    return descriptions + phrases
 
 
 def _phrase(
@@ -224,6 +236,8 @@ def _remember(tokens: Tokens, phrases: list[Phrase], polarity: list[Scope | None
             context.affirmed.append(phrase)
             if phrase.site is not NO_SITE and phrase.examination is None:
                 context.last_sited.update(dict.fromkeys(word.signs, phrase))
+            elif phrase.site is not NO_SITE:
+                context.lesion = phrase.site
     last = phrases[-1]
     if last.name and not last.borrowed and polarity[last.anchor] and polarity[last.name.start]:
         context.site = NO_SITE  # 无腹痛 does not turn the talk to the abdomen, as 腹部无压痛 does

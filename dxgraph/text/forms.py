@@ -9,8 +9,8 @@ YES, NO, UNANSWERED, UNTICKED = "\x01", "\x02", "\x03", "\x04"
 
 _END = r"(?=[\"']?(?:[ ,。;、.|)\]}\n\0①-⑳]|$))"
 _NO = (
-    r"(?:均|都|暂|完全|从来|一直|并)?(?:否认|没有|没|无|否|未见|未及|未[触扪闻]及|未引出|未[发出]现|未发生|未诉|阴性)过?"
-    r"|从[不未无]|不是|不存在|false|no|none|n|[-一×✗✘]|[0零](?:次(?:/[日天d])?|[分级度])?|不"
+    r"(?:患者|病人|家属)?(?:均|都|暂|完全|从来|一直|并)?(?:否认|没有|没|无|否|未见|未及|未[触扪闻]及|未引出|未[发出]现|未发生|未诉|阴性)过?"
+    r"|从[不未无]|不是|不存在|false|no|none|n|[-一×✗✘]|[0零](?:次(?:/[日天d])?|[分级度])?|不[喘咳痛疼吐晕胀烧麻痒]?"
 )
 _YES = r"(?:偶|时|仍|确实?)?有的?|是的?|存在|明显|可见|可[触扪闻]及|阳性|经常|偶尔|[轻中重]度|true|yes|y|\+{1,4}"
 _UNANSWERED = (
@@ -26,21 +26,28 @@ def _answers(form: str) -> str:
     return rf"(?:(?P<{form}_no>{_NO})|(?P<{form}_yes>{_YES})|(?P<{form}_open>{_UNANSWERED}))"
 
 
-_ANSWER = re.compile(
-    rf"[:=?吗]\??[ \"']{{0,3}}{_SPEAKER}(?:{_answers('stated')}{_END}|(?P<plain_no>否(?![认定])))"
-    rf"|[(\[][有是]/[无否][)\]](?:(?P<chosen_no>[无否])|(?P<chosen_yes>[有是])|(?P<choices>))"
-    rf"|_+(?:(?P<blank_no>[无否])|(?P<blank_yes>[有是]))_+|[(\[] *(?:(?P<dashes_no>--)|(?P<pluses_yes>[1-4]\+|十{{1,4}})|{_answers('bracketed')}) *[)\]]"
-    rf"|[-×✗✘](?<={HAN}.)(?:(?P<bare_no>)|-(?:(?P<dashed_no>[无否])|(?P<dashed_yes>[有是]))){_END}"
-    rf"|0(?:(?<={HAN}0)次(?:/[日天d])?|(?<=次数0)|(?<=次数 0))(?P<counted_no>){_END}|\+(?<={HAN}.)(?P<bare_yes>\+{{0,3}}){_END}"
-    # A cell of a table: 发热 | 否. A 无 on its own may also open a list, so it needs the end of its line or cell.
-    rf"|[ |\n](?<={HAN}.)[ |]{{0,4}}(?:(?P<cell_no>否|无(?= *(?:\||$))|(?<=\n)无(?=\n))|(?P<cell_yes>[有是])){_END}"
+_FORMS = (
+    # 发热：否, and 发热吗？没有
+    rf"[:=?吗]\??[ \"']{{0,3}}(?:\n(?=[有无是否](?:\n|$)))?{_SPEAKER}{_answers('stated')}{_END}",
+    r":(?P<plain_no>否)(?![认定])",
+    # 发热（是/否）否, 发热__无__ and 发热（-）
+    r"[(\[][有是]/[无否][)\]](?:(?P<chosen_no>[无否])|(?P<chosen_yes>[有是])|(?P<choices>))",
+    r"_+(?:(?P<blank_no>[无否])|(?P<blank_yes>[有是]))_+",
+    rf"[(\[] *(?:(?P<dashes_no>--)|(?P<pluses_yes>[1-4]\+|十{{1,4}})|{_answers('bracketed')}) *[)\]]",
+    # 发热-, 发热--是, 发热++ and 发热0次
+    rf"[-×✗✘](?<={HAN}.)(?:(?P<bare_no>)|-(?:(?P<dashed_no>[无否])|(?P<dashed_yes>[有是]))){_END}",
+    rf"\+(?<={HAN}.)(?P<bare_yes>\+{{0,3}}){_END}",
+    rf"0(?:(?<={HAN}0)次(?:/[日天d])?|(?<=次数0)|(?<=次数 0))(?P<counted_no>){_END}",
+    # 发热 | 否. A 无 on its own may also open a list, so it needs the end of its cell.
+    rf"[ |\n](?<={HAN}.)[ |]{{0,4}}(?:(?P<cell_no>否|无(?= *(?:\||$))|(?<=\n)无(?=\n))|(?P<cell_yes>[有是])){_END}",
 )
+_ANSWER = re.compile("|".join(_FORMS))
 _HAS_BOXES = re.compile(rf"[{_TICKED}{_EMPTY}]")
 _BOXED_ANSWER = re.compile(
     rf"[: ]{{0,3}}(?P<options>(?:{_BOX} ?(?:{_OPTION})[ /、]*){{2,6}}|(?:(?:{_OPTION}) ?{_BOX}[ /、]*){{2,6}})"
     rf"|\( *(?P<bracketed_yes>[{_TICKED}]) *\)"
     rf"|(?<=[\u4e00-\u9fff:])(?:(?P<bare_no>[{_EMPTY}])|(?P<bare_yes>[{_TICKED}])){_END}"
-    rf"|(?P<unticked>[{_EMPTY}])|(?P<ticked>[{_TICKED}])"
+    rf"|(?P<unticked>[{_EMPTY}]|(?<![^ \n])[×✗✘](?={HAN}))|(?P<ticked>[{_TICKED}])"
 )
 _CHOSEN = {
     True: re.compile(rf"[{_TICKED}x×] *[)\]]? ?({_OPTION})"),

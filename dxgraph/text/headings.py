@@ -18,7 +18,8 @@ _CLOSING = re.compile(r"\** {0,3}(?:\([^()\n]{0,12}\))?(?::|[\]〗」》>]:?)\**
 _ALONE = re.compile(r"[*=_~-]* {0,20}(?:\n|$)|[ |]")
 _WORDS = r"[\u4e00-\u9fffa-z、]{2,16}+"
 _UNLISTED = re.compile(
-    rf"\n{_BULLET}(?:(?P<name>{_WORDS})\** ?:|(?<=[\n■◆●#])(?P<alone>{_WORDS}) *(?=\n)|(?<=[、.) 分])(?P<numbered>{_WORDS}) *(?=\n))"
+    rf"\n{_BULLET}(?:(?P<name>{_WORDS})\** ?:|(?<=[\n■◆●#])(?P<alone>{_WORDS})(?: *(?=\n)| )"
+    rf"|(?<=[、.) 分])(?P<numbered>{_WORDS}) *(?=\n))"
     rf"|。 ?(?P<inline>{_WORDS}):|\[(?P<bracketed>{_WORDS})\]:?|[〖「<《](?P<lenticular>{_WORDS})[〗」>》]:?"
 )
 _LONGEST_BULLET = 24

@@ -1,24 +1,46 @@
 """A concept at a span, with the qualifiers that govern it there, as an observation in the note as given."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
+from dxgraph.domain.knowledge import Knowledge
+from dxgraph.domain.network import RESULT_KINDS
 from dxgraph.domain.observations import Observation
 from dxgraph.text.clean import CleanText
 from dxgraph.text.link import Link, site_and_side
 from dxgraph.text.qualify import Qualifiers
-from dxgraph.text.qualify.certainty import ONLY_NAMED
+from dxgraph.text.qualify.certainty import ONLY_NAMED, REMEDY
 from dxgraph.text.qualify.polarity import UNCLEAR
 from dxgraph.text.qualify.time import DATED, PAST, TREATED
 from dxgraph.text.sections import Section
 from dxgraph.text.terms import Tokens
 
+NO_CONCEPT = -1
+
+
+class ConceptKinds(NamedTuple):
+    """Some cues hold only for some concepts.
+
+    `conclusions` are diseases and results: what someone found, not what was felt. `illnesses` are what an operation
+    may treat, and `background` the habits, drugs and operations.
+    """
+
+    conclusions: frozenset[int]
+    illnesses: frozenset[int]
+    background: frozenset[int]
+
+    @classmethod
+    def of(cls, knowledge: Knowledge) -> "ConceptKinds":
+        findings = knowledge.labelled("Finding")
+
+        def of_kind(*kinds: str) -> frozenset[int]:
+            return frozenset(place for place, finding in findings.items() if finding.properties.get("kind") in kinds)
+
+        conclusions = of_kind(*RESULT_KINDS).union(knowledge.labelled("Disease"))
+        return cls(conclusions, conclusions | of_kind("other", "history") | {NO_CONCEPT}, of_kind("history"))
+
 
 class Observer:
-    """For one note. `conclusions` are the diseases and examination results: what someone found, not what was felt.
-    `illnesses` are what an operation treats.
-
-    Only `with_parts` is an observation given its site, side and sign.
-    """
+    """For one note. Only `with_parts` is an observation given its site, side and sign."""
 
     def __init__(
         self,
@@ -27,13 +49,12 @@ class Observer:
         tokens: Tokens,
         qualifiers: Qualifiers,
         reports: list[tuple[int, int, int]],
-        conclusions: frozenset[int],
-        illnesses: frozenset[int],
+        kinds: ConceptKinds,
         with_parts: bool,
     ) -> None:
         self._cleaned, self._tokens, self._qualifiers = cleaned, tokens, qualifiers
-        self._past_for = {DATED: conclusions, TREATED: illnesses}
-        self._conclusions, self._with_parts = conclusions, with_parts
+        self._past_for = {DATED: kinds.conclusions, TREATED: kinds.illnesses}
+        self._kinds, self._with_parts = kinds, with_parts
         # By character, since a list is indexed faster than it is searched.
         self._sections: list[str] = []
         for section in sections:
@@ -64,11 +85,13 @@ class Observer:
         elif polarity and polarity.value == UNCLEAR:
             return None
         if certainty:
-            if certainty.value == ONLY_NAMED:
+            if certainty.value == ONLY_NAMED or (certainty.value == REMEDY and concept not in self._kinds.background):
                 return None
-            if certainty.value == "hypothetical":
+            if certainty.value == REMEDY:
+                certainty = None
+            elif certainty.value == "hypothetical":
                 polarity, denied = None, False
-            elif certainty.value == "opinion" and concept not in self._conclusions:
+            elif certainty.value == "opinion" and concept not in self._kinds.conclusions:
                 certainty = None
         if time and time.value != PAST and concept not in self._past_for[time.value]:
             time = None

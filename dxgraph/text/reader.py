@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from dxgraph.domain.hierarchy import Hierarchy
 from dxgraph.domain.knowledge import Knowledge
-from dxgraph.domain.network import RESULT_KINDS
 from dxgraph.domain.notes import Note
 from dxgraph.domain.observations import Observation
 from dxgraph.text.clean import CleanText, clean
@@ -18,7 +17,7 @@ from dxgraph.text.compose import NO_SITE, Phrase, borrowed_span, compose
 from dxgraph.text.layout import Layout, lay_out
 from dxgraph.text.lexicon import Lexicon
 from dxgraph.text.link import ConceptLinker, Link
-from dxgraph.text.observing import Observer
+from dxgraph.text.observing import NO_CONCEPT, ConceptKinds, Observer
 from dxgraph.text.patient import read_patient
 from dxgraph.text.qualify import qualify
 from dxgraph.text.sections import Section
@@ -28,7 +27,6 @@ from dxgraph.text.values.reader import ValueReader
 from dxgraph.text.values.value import Value
 from dxgraph.text.ways import WayIndex
 
-NO_CONCEPT = -1
 _POSITION = attrgetter("start", "end")
 # A clause that says all is well (皮肤弹性正常) is no slip for a finding.
 _SHORT_CLAUSE = re.compile(
@@ -76,13 +74,8 @@ class Reader:
         self._values = ValueReader(knowledge)
         sites = (knowledge.concepts[place].name for place, role in lexicon.roles.items() if role == "site")
         self._similarity = Similarity(lexicon.names, sites)
-        kinds = {place: finding.properties.get("kind") for place, finding in knowledge.labelled("Finding").items()}
-        self._conclusions = frozenset(knowledge.labelled("Disease")).union(
-            place for place, kind in kinds.items() if kind in RESULT_KINDS
-        )
-        self._illnesses = self._conclusions.union(
-            [NO_CONCEPT], (place for place, kind in kinds.items() if kind in ("other", "history"))
-        )
+        self._samples = lexicon.listed_terms("samples")
+        self._kinds = ConceptKinds.of(knowledge)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.knowledge,)
@@ -95,16 +88,14 @@ class Reader:
         values = self._values.read(layout.readable, sex, age)
         tokens = find_terms(layout.body, self.lexicon, [value[:2] for value in values])
         qualifiers = qualify(tokens, layout.sections)
-        phrases, reports = compose(tokens, layout.sections, qualifiers.polarity)
+        phrases, reports = compose(tokens, layout.sections, qualifiers.polarity, self._samples)
         results = [(section.start, section.end) for section in layout.sections if section.kind == "exams"]
         links, unlinked = self._linker.link(tokens, phrases, qualifiers.polarity, results)
         links += self._misspelt(tokens)
         links += self._crawled(tokens, links)
         untagged = self._join(tagged, cleaned, tokens, links) if tagged else []
 
-        observer = Observer(
-            cleaned, layout.sections, tokens, qualifiers, reports, self._conclusions, self._illnesses, describe
-        )
+        observer = Observer(cleaned, layout.sections, tokens, qualifiers, reports, self._kinds, describe)
         observed = list(map(observer.observe, links))
         observed += _of_values(values, observer)
         described = [_described(tokens, phrase, observer) for phrase in unlinked] if describe else []
@@ -126,7 +117,11 @@ class Reader:
         """A short clause that holds nothing known may be one slip of the pen away from a name."""
         for clause in _SHORT_CLAUSE.finditer("。" + tokens.text):
             start, end = clause.start(1) - 1, clause.end(1) - 1
-            if not tokens.has_head(start, end) and (concept := self._similarity.nearest(clause[1])) is not None:
+            if tokens.has_head(start, end) or (concept := self._similarity.nearest(clause[1])) is None:
+                continue
+            # 进餐后缓解 is all known words, and so no slip for 进糖后缓解.
+            known = self.lexicon.word_layer.find(clause[1])
+            if sum(last - first for _, first, last in known) < end - start:
                 yield Link(concept, start, end, start)
 
     def _crawled(self, tokens: Tokens, curated: list[Link]) -> list[Link]:

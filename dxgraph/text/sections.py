@@ -15,6 +15,8 @@ _BACKGROUND = ("past", "family")
 _SENTENCE = re.compile(r"[^。\n]+")
 _NUMBERED = re.compile(r" *(?:\(?\d{1,2}[.、)]|[①-⑩])")
 _NARRATIVE = re.compile(r"患者|患儿|本人|[:\d今昨现]|.{16}")
+# 门诊诊断：肠炎，输液后依然发热
+_TREATED_SINCE = re.compile(r",(?=[经予给][^,。;\n]{2,12}?(?:后|治疗)|(?:治疗|服药|用药|输液)后|[仍现])")
 _NO_HISTORY = re.compile(r".{0,6}(?:无|无殊|特殊|不详|阴性)")
 
 
@@ -87,6 +89,10 @@ def _until_it_really_ends(heading: Heading, end: int, text: str) -> Iterator[Sec
     """The heading's section, and whatever follows it under no heading of its own."""
     kind, start, body = heading.kind, heading.start, heading.end
     if kind in _BACKGROUND or kind in UNREAD:
+        if kind == "label" and (narrative := _TREATED_SINCE.search(text, body, end)):
+            yield Section(kind, start, body, narrative.start())
+            yield Section("illness", narrative.start(), narrative.start(), end)
+            return
         previous = ""
         for sentence in _SENTENCE.finditer(text, body, end):
             if previous and (following := _kind_resumed(heading, previous, sentence)):

@@ -11,7 +11,7 @@ SHORTEST, LONGEST = 5, 12
 _KEPT = [max(2, (length - 1) // 2) for length in range(LONGEST + 2)]
 # A slip in one of these changes the meaning: side, direction, denial, degree and normality.
 DECISIVE = frozenset(
-    "左右上下前后内外高低升降增减大小多少长短快慢急缓强弱阴阳有无未不非正常异好差佳可清粗软硬平进退良恶"
+    "左右上下前后内外高低升降增减大小多少长短快慢急缓强弱阴阳有无未不非正常异好差佳可清粗软硬平进退良恶欠"
 )
 
 

@@ -13,10 +13,11 @@ from dxgraph.domain.observations import Span
 from dxgraph.text.lexicon import FREED_DENIAL, SWALLOWED_DENIAL, Lexicon, Word
 
 _START = attrgetter("start")
+_LONGEST_HIDDEN = 12
 _NOT_A_WORD = Word()
 _DENIALS = frozenset({"denies", "denies_next", "denies_touch", "denies_before", "denies_enlargement", "normal"})
 # The 史 that ends the name 肝炎史 still dates the list before it.
-_ACTIVE_IN_NAMES = frozenset({"past_before", "relative_before", "left", "right", "both", "links"})
+_ACTIVE_IN_NAMES = frozenset({"allergy", "past_before", "relative_before", "left", "right", "both", "links"})
 
 
 class Name(Struct, frozen=True, gc=False):
@@ -36,8 +37,8 @@ class Name(Struct, frozen=True, gc=False):
 class Tokens(Struct, frozen=True):
     """A token is an index into `words`, `starts` and `ends`. The last one is a full stop just past the text.
 
-    `cues` lists the tokens of each kind, and `terms` those with a term. `heads` is 1 at each character of a name, a sign or a value: of the things
-    that a cue can be about.
+    `cues` lists the tokens of each kind, and `terms` those with a term. `heads` is 1 at each character of a name, a
+    sign or a value: of the things that a cue can be about.
     """
 
     text: str
@@ -102,9 +103,13 @@ def _names(
     lexicon: Lexicon,
 ) -> list[Name]:
     """The names that cut no word in two. The cues inside them are put out of action, in `words`."""
-    names = []
+    names: list[Name] = []
     concepts = lexicon.name_layer.meanings
-    for index, start, end in found:
+    waiting = found[::-1]
+    while waiting:
+        index, start, end = waiting.pop()
+        if names and start < names[-1].end:
+            continue
         first = last = bisect_right(ends, start)
         while starts[last] < end:
             last += 1
@@ -113,8 +118,15 @@ def _names(
             continue
         # Cut at both ends, it is no name at all: 伴发冷汗 has no 发冷.
         if starts[first] < start and (
-            ends[first] >= end or cut_at_end or not _may_start_inside(words[first], text[start:end], lexicon)
+            ends[first] >= end or cut_at_end or not _may_start_inside(words[first], text, start, end, lexicon)
         ):
+            # 昨夜惊厥: the 夜惊 that is not there has hidden a name that is.
+            hidden = lexicon.name_layer.find(text[ends[first] : ends[first] + _LONGEST_HIDDEN])[:1]
+            waiting += [
+                (other, ends[first], ends[first] + length)
+                for other, at, length in hidden
+                if at == 0 and ends[first] < end
+            ]
             continue
         if (text[start] < "{" or text[end - 1] < "{") and _inside_a_latin_word(text, start, end):
             continue
@@ -137,14 +149,15 @@ def _ends_inside(word: Word, covers_name: bool) -> bool:
     return word.hides or bool(word.sites) or (covers_name and bool(word.terms))
 
 
-def _may_start_inside(word: Word, name: str, lexicon: Lexicon) -> bool:
+def _may_start_inside(word: Word, text: str, start: int, end: int, lexicon: Lexicon) -> bool:
     """肠套叠 is in 小肠套叠, since the one site is part of the other. 背痛 is not in 手背痛."""
     if not word.sites or word.signs:
-        return not word.hides and word.cues.isdisjoint(_DENIALS)
-    opening = lexicon.word_layer.find(name)[:1]
+        return not word.hides and word.cues.isdisjoint(_DENIALS) and "this_episode" not in word.cues
+    if text[start - 1] in "前后" and text[start - 2] in "年月周天日时":  # 3年前房颤
+        return True
+    opening = lexicon.word_layer.find(text[start:end])[:1]
     return any(
-        start == 0 and not word.sites.isdisjoint(lexicon.word_layer.meanings[index].terms)
-        for index, start, _ in opening
+        at == 0 and not word.sites.isdisjoint(lexicon.word_layer.meanings[index].terms) for index, at, _ in opening
     )
 
 

@@ -1,4 +1,4 @@
-"""From a clinical picture to a verdict: the ranking, what is selected, and what is urgent. `--top` has no part in it."""
+"""From a clinical picture to a verdict: the ranking, what is selected and what is urgent, whatever `--top` is."""
 
 from typing import NamedTuple, Protocol
 

@@ -40,7 +40,7 @@ class NextSteps:
         return [self._questions.about(finding, disease) for finding, disease in steps.items()]
 
     def _emergencies(self, order: np.ndarray, assessment: Assessment, closed: np.ndarray) -> dict[int, int]:
-        """The quickest test for each urgent disease, and for the likeliest lethal one that would explain the complaint."""
+        """The quickest test for the urgent diseases, and for lethal ones that would explain the complaint."""
         diseases, votes, picture = self._network.diseases, assessment.votes, assessment.picture
         near = order[:_EMERGENCIES_AMONG]
         lethal = near[diseases.lethal[near]].tolist()

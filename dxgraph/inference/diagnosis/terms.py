@@ -138,7 +138,7 @@ class TermMaker:
         return found
 
     def _unmet(self, traits: np.ndarray) -> np.ndarray:
-        """A disease with none of the findings that it `requires`, and not named, has that against it and its subtypes."""
+        """Having none of the findings that it `requires`, nor its name, is against a disease and its subtypes."""
         unmet = np.zeros(len(traits))
         for disease in self._requiring:
             if not traits[disease] & (trait.REQUIREMENT_MET | trait.NAMED):

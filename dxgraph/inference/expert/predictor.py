@@ -17,7 +17,7 @@ Span = tuple[int, int]
 
 
 class ExpertSystem:
-    """The trees alone rank and select. Urgent diseases, critical values and alarms are the graph's, as for any method."""
+    """The trees alone rank and select. Urgent diseases, critical values and alarms are the graph's."""
 
     result_type: type[Result] = TreeDiagnoses
 

@@ -15,6 +15,7 @@ from dxgraph.text.qualify.scopes import (
     item_before,
     list_before,
     next_of,
+    opens_clause,
     previous_of,
     scope_of,
 )
@@ -22,6 +23,8 @@ from dxgraph.text.terms import Tokens
 
 ONLY_NAMED = "only named"
 """发热门诊 and 头孢过敏 say nothing of a fever or a drug taken."""
+REMEDY = "remedy"
+"""感冒灵颗粒 says nothing of a cold, but 阿莫西林胶囊 is the drug."""
 
 _DENIALS = frozenset({"denies", "denies_touch", "denies_before", "normal"})
 _DOUBT_ENDS = CLAUSE_ENDS | {"turns"}
@@ -46,10 +49,17 @@ def certainty_scopes(tokens: Tokens) -> Iterator[Scope]:
         end = starts[cue]
         if tokens.heads[end - 1] and (name := tokens.name_at(end - 1)) and _denial_follows(tokens, cue):
             yield Scope(name.start, end, ONLY_NAMED)
-    for cue in tokens.of("only_named"):
+    for cue in tokens.of("allergy"):
+        # 头孢过敏 may be a name of its own.
+        end = name.start if (name := tokens.name_at(starts[cue])) else starts[cue]
+        start = tokens.text.rfind("对", end_of(tokens, previous_of(tokens, cue, CLAUSE_ENDS)), end)
+        if start >= 0 or (not name and tokens.heads[end - 1]):
+            yield scope_of(tokens, cue, start if start >= 0 else item_before(tokens, cue)[0], end, ONLY_NAMED)
+    for cue in tokens.of("only_named", "names_remedy"):
         if (end := starts[cue]) and tokens.heads[end - 1] and not _acts(tokens, cue):
             name = tokens.name_at(end - 1)
-            yield scope_of(tokens, cue, name.start if name else starts[cue - 1], end, ONLY_NAMED)
+            value = ONLY_NAMED if "only_named" in tokens.words[cue].cues else REMEDY
+            yield scope_of(tokens, cue, name.start if name else starts[cue - 1], end, value)
 
 
 def _denial_follows(tokens: Tokens, colon: int) -> bool:
@@ -121,7 +131,9 @@ def _suppositions(tokens: Tokens) -> Iterator[Scope]:
             continue
         closing = after_listing_clauses(tokens, next_of(tokens, cue, _SUPPOSITION_ENDS))
         yield scope_of(tokens, cue, ends[cue], end_of_block(tokens, starts[closing]), "hypothetical")
-    for cue in tokens.of("supposes_sentence"):
+    # 如血钾>6.5 and 遇高热 open a condition, and 如鸡蛋大小 does not.
+    opening = [cue for cue in tokens.of("supposes_next") if tokens.heads[ends[cue]] and opens_clause(tokens, cue)]
+    for cue in (*tokens.of("supposes_sentence"), *opening):
         closing = next_of(tokens, cue, _CONDITION_ENDS)
         end = end_of_block(tokens, starts[closing])
         if (

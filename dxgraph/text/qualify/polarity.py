@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from dxgraph.text.cues import any_of, word_lists
+from dxgraph.text.forms import NO
 from dxgraph.text.grammar import unknown_characters
 from dxgraph.text.qualify.scopes import (
     ANSWERS,
@@ -30,8 +31,9 @@ _ITEM_ENDS = CLAUSE_ENDS | ANSWERS | {"space", "dot", "unticked", "lists"}
 _RUN_ENDS = CLAUSE_ENDS | {"space", "dot"}
 _NOTHING_FOLLOWS = re.compile(r"[的过了 \0]*[,。;、.)\]\"\n\x01-\x04]")
 _MAY_CLOSE = frozenset('的过了 \0,。;、.)]"\n\1\2\3\4')
+_VERBS = frozenset("在于因吃服用行做饮喝食经去到")
 _STANDS_ALONE = re.compile(" +[\u4e00-\u9fffa-z]")
-_CLOSES_A_LIST = re.compile("[及和或]|之类|等(?![大圆级待])")
+_CLOSES_A_LIST = re.compile("(?<![触扪闻探可累波涉])及|[和或]|之类|等(?![大圆级待])")
 _LONGEST_COMMA_LIST = 12  # clauses
 
 
@@ -39,7 +41,7 @@ def polarity_scopes(tokens: Tokens) -> Iterator[Scope]:
     text, starts, ends = tokens.text, tokens.starts, tokens.ends
     for cue in tokens.of("denies", "denies_touch"):
         start = ends[cue]
-        if is_itself_denied(tokens, cue):
+        if is_itself_denied(tokens, cue) or (text[starts[cue] - 1] in _VERBS and _opens_a_word(tokens, cue)):
             continue
         if text[start] in _MAY_CLOSE and _trails(tokens, cue):
             # The 未及 of 黄疸肝未及 is about the liver.
@@ -61,10 +63,11 @@ def polarity_scopes(tokens: Tokens) -> Iterator[Scope]:
     for cue in tokens.of("denies_enlargement"):
         yield scope_of(tokens, cue, starts[cue], ends[cue], DENIED)
     for cue in tokens.of("denies_before", "answers_no"):
-        yield scope_of(tokens, cue, list_before(tokens, cue), starts[cue], DENIED)
+        asked = text[starts[cue]] == NO
+        yield scope_of(tokens, cue, list_before(tokens, cue, loose=asked), starts[cue], DENIED)
     for cue in tokens.of("normal"):
         start = starts[cue]
-        if tokens.has_head(max(start - 3, 0), start) and text[start - 2] != ",":
+        if tokens.has_head(max(start - 3, 0), start) and text[start - 2] != "," and text[start - 1] != "外":
             yield scope_of(tokens, cue, list_before(tokens, cue), start, DENIED)
         if text[start] in "无未末没" and text[ends[cue]] not in ",。;\n ":
             # 未见异常隆起 and 无异常分泌物 deny what follows as well.
@@ -75,11 +78,21 @@ def polarity_scopes(tokens: Tokens) -> Iterator[Scope]:
         yield Scope(item_before(tokens, cue)[0], starts[cue], "")
 
 
+def _opens_a_word(tokens: Tokens, cue: int) -> bool:
+    """After a verb, 无 and an unknown word make a noun: 吃无糖饼干后腹泻."""
+    start, following = tokens.ends[cue], tokens.starts[cue + 1]
+    return (
+        start - tokens.starts[cue] == 1
+        and not tokens.heads[start]
+        and unknown_characters(tokens.text[start:following]) > 0
+    )
+
+
 def _trails(tokens: Tokens, cue: int) -> bool:
     """Whether the cue is about what came before it: 黄疸未见, and 发热 无 咳嗽 有, but not 患者无⏎发热."""
     text, start, end = tokens.text, tokens.starts[cue], tokens.ends[cue]
     closing = _NOTHING_FOLLOWS.match(text, end)
-    if closing and closing[0][-1] != "\n":
+    if closing and closing[0][-1] not in "\n、":
         return True
     if not (closing or _STANDS_ALONE.match(text, end)):
         return False
@@ -109,7 +122,7 @@ def _denied_after(tokens: Tokens, cue: int) -> tuple[int, int]:
             return start, end
         if "line_break" in cues and (block := end_of_block(tokens, end)) > end:
             return start, block
-        if not text[start:end].strip(" :\n"):
+        if not text[start:end].strip(" :\n、"):
             continue
         denied_something = tokens.has_head(start, end)
         if "changes" in cues:

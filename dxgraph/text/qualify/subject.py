@@ -116,13 +116,16 @@ def _only_attends(tokens: Tokens, cue: int) -> bool:
         listed = cue > 1 and not words[cue - 2].cues.isdisjoint(("relative", "other_person", "patient"))
         if not (listed and "lists" in words[cue - 1].cues and "patient" not in words[cue - 2].cues):
             return True
+    # 爷爷讲孙子喊痛: the one who is spoken of is the patient.
+    if cue > 1 and "informs" in words[cue - 1].cues and not words[cue - 2].cues.isdisjoint(_SUBJECTS):
+        return True
     if _INFORMANT.search(text, max(starts[cue] - _INFORMANT_REACH, 0), starts[cue]):
         return True
     closing = next_of(tokens, cue, CLAUSE_ENDS)
     for token in range(cue + 1, closing):
         if starts[token] - ends[cue] > _INFORMANT_REACH or tokens.has_head(ends[cue], starts[token]):
             break
-        if "informs" in words[token].cues:
+        if "informs" in words[token].cues or "其" in text[ends[token - 1] : starts[token]]:
             return True
         if text.startswith("发现", starts[token]):
             # 母亲发现皮疹 is the child's; 母亲去年发现乳腺癌 and 母亲体检发现 are her own.

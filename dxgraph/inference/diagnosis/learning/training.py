@@ -41,7 +41,7 @@ def learn(
     patients = [classes.patients[row] for row in rows]
     before, after = _marks(study, [], rows), np.zeros((len(rows), 4))
     for training, test in patient_folds(patients, folds, seed, classes.first[rows].tolist()):
-        after[test] = _marks(study, _fit(study, rows[training], settings), rows[test])
+        after[test] = _marks(study, fit(study, rows[training], settings), rows[test])
     change = after[:, 0] - before[:, 0]
     top1_change, f1_change = bootstrap_each(
         lambda drawn: [change[drawn].mean(), f1(after[drawn, 1:]) - f1(before[drawn, 1:])], patients, seed
@@ -53,10 +53,11 @@ def learn(
     validation = Validation(
         len(rows), len(set(patients)), folds, *top1, top1_change, f1_change, mended, spoiled, gained
     )
-    return _fit(study, rows, settings) if gained else [], validation
+    return fit(study, rows, settings) if gained else [], validation
 
 
-def _fit(study: Study, rows: np.ndarray, settings: FitSettings) -> list[Weight]:
+def fit(study: Study, rows: np.ndarray, settings: FitSettings) -> list[Weight]:
+    """The weights of the terms and each disease's prior, unchecked."""
     examples, diagnoser = [study.examples[row] for row in rows], study.diagnoser
     diseases, concepts = diagnoser.network.diseases, diagnoser.reader.knowledge.concepts
     # A prior that few patients bear on would describe those patients. A disease's subtypes share its prior.

@@ -1,0 +1,173 @@
+"""Fits the diagnoser's bundled numbers, and shows what each is worth.
+
+    python benchmarks/fit_weights.py DATA SCORER [--write] [--worth]
+
+It fits on the invented cases in `cases/`, and on the part of DATA that SCORER marks `for_fitting`. Nobody has read
+their errors, or the model would be too sure: only totals are printed. `--write` replaces the bundled table.
+"""
+
+import argparse
+import csv
+import json
+import runpy
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+import dxgraph
+from dxgraph.api.diagnosis import network_knowledge
+from dxgraph.domain.knowledge import Knowledge
+from dxgraph.domain.records import Label
+from dxgraph.etl.bundled import KNOWLEDGE
+from dxgraph.graph.projections import page_rank
+from dxgraph.inference.diagnosis.learning.examples import example_of
+from dxgraph.inference.diagnosis.learning.fitting import Example, FitSettings, MainProblem, fit_main, fit_others
+from dxgraph.inference.diagnosis.predictor import Diagnoser, Learned
+from dxgraph.inference.diagnosis.selection import OTHER_TERMS
+from dxgraph.inference.diagnosis.terms import DISEASE_TERMS, MAIN_TERMS
+from dxgraph.inference.extraction import BatchReader
+from dxgraph.inference.linking import Linker
+from dxgraph.inference.noderank.network import Network
+from dxgraph.inference.noderank.settings import WALK
+from dxgraph.inference.noderank.tables import PageRank
+from dxgraph.text.reader import Reader, ReadNote
+
+GRID = {"contrast": (0.4, 0.7, 1), "sink": (5, 15, 45), "breadth": (0.4, 0.55, 0.7), "implied": (0.25, 0.5, 1)}
+FIT = FitSettings(term_freedom=3.0)
+NOTHING = dict.fromkeys((*MAIN_TERMS, *OTHER_TERMS), 0.0)
+# A real case counts for more than an invented one. Five in six real ones lie outside the graph, and count for less.
+REAL, REAL_OUTSIDE = 3.0, 0.3
+FOLDS = 5
+
+
+class Case(NamedTuple):
+    read: ReadNote
+    labels: tuple[Label, ...]
+    real: bool
+
+
+def cases_of(data: Path, for_fitting: Callable[[str], bool], reader: Reader) -> Iterator[Case]:
+    linker = Linker(reader)
+    real = [data / "diagnosis" / f"{kind}-all.jsonl" for kind in ("vignettes", "records")]
+    for path in (*sorted((Path(__file__).parent / "cases").glob("*.jsonl")), *real):
+        for case in map(json.loads, path.read_text("utf-8").splitlines()):
+            if path not in real:
+                labels = [
+                    Label(label.name, (label.icd10[:3],) if label.icd10 else ())
+                    for label in linker.link([Label(name) for name in case["diagnoses"]])
+                ]
+            elif for_fitting(case["id"]):
+                labels = [Label(label["name"], tuple(label["icd10"])) for label in case["diagnoses"]]
+            else:
+                continue
+            yield Case(reader.read(dxgraph.Note("", case["text"])), tuple(labels), path in real)
+
+
+def examples_of(diagnoser: Diagnoser, cases: list[Case]) -> list[Example]:
+    categories = np.array([(code or "")[:3] for code in diagnoser.network.diseases.codes])
+    examples = []
+    for read, labels, real in cases:
+        main = np.isin(categories, labels[0].codes if labels else ())
+        recorded = np.isin(categories, [code for label in labels for code in label.codes])
+        weight = 1.0 if not real else REAL if main.any() else REAL_OUTSIDE
+        examples.append(example_of(diagnoser, read, main, recorded, labels)._replace(weight=weight))
+    return examples
+
+
+def cross_validated(examples: list[Example], no_priors: sparse.csr_array, without: tuple[str, ...] = ()) -> str:
+    """The weighted log loss of the main diagnosis, and top-1 among the cases inside the graph."""
+    loss, firsts = 0.0, []
+    for fold in range(FOLDS):
+        training = [example for number, example in enumerate(examples) if number % FOLDS != fold]
+        weights = fit_main(training, NOTHING, no_priors, FIT, without)[0]
+        values = np.array([weights[name] for name in MAIN_TERMS])
+        loss += MainProblem(examples[fold::FOLDS], no_priors, FIT.doubt).loss(values)[0]
+        for terms, right, *_ in examples[fold::FOLDS]:
+            if not right[-1]:
+                firsts.append(len(right) > 1 and right[(values[: len(DISEASE_TERMS)] @ terms.values).argmax()])
+    return f"{loss / sum(example.weight for example in examples):.3f} | {np.mean(firsts):.3f}"
+
+
+def without_rows(knowledge: Knowledge) -> Iterator[tuple[str, Knowledge]]:
+    kinds = [concept.properties.get("kind") for concept in knowledge.concepts]
+    plain = [edge for edge in knowledge.of("INDICATES") if kinds[edge.start] != "pattern"]
+    yield "the patterns", replace(knowledge, edges={**knowledge.edges, "INDICATES": plain})
+
+
+def fit(knowledge: Knowledge, rank: PageRank, data: Path, scorer: str, worth: bool) -> dict[str, float]:
+    batch_reader = BatchReader(Reader(knowledge))
+    cases = list(cases_of(data, runpy.run_path(scorer)["for_fitting"], batch_reader.reader))
+    no_priors = sparse.csr_array((len(knowledge.labelled("Disease")), 0))
+
+    def diagnoser(walk: dict[str, float], knowledge: Knowledge = knowledge) -> Diagnoser:
+        return Diagnoser(batch_reader, Network(knowledge, dxgraph.Settings.of(walk), rank))
+
+    def loss(walk: dict[str, float]) -> float:
+        return fit_main(examples_of(diagnoser(walk), cases), NOTHING, no_priors, FIT)[2]
+
+    walk = {name: float(GRID[name][1]) for name in WALK}
+    for name in WALK:
+        walk = min((walk | {name: value} for value in GRID[name]), key=loss)
+    examples = examples_of(diagnoser(walk), cases)
+    weights = fit_main(examples, NOTHING, no_priors, FIT)[0]
+    # What else is recorded depends on the main diagnosis, and only a whole record lists it all.
+    whole = [case for case in cases if len(case.read.cleaned.text) > 300 or len(case.labels) > 1]
+    weights |= fit_others(examples_of(diagnoser(walk).reweighted(Learned(weights)), whole), NOTHING, FIT)
+    print(f"{len(cases)} cases, {sum(case.real for case in cases)} of them real; {len(whole)} list other diagnoses")
+    if worth:
+        print("| without | weight | log loss | top-1 |\n| --- | --- | --- | --- |")
+        print(f"| nothing | | {cross_validated(examples, no_priors)} |")
+        for name in MAIN_TERMS:
+            print(f"| `{name}` | {weights[name]:.2f} | {cross_validated(examples, no_priors, (name,))} |")
+        for name, neutral in {"contrast": 1, "sink": 0, "breadth": 0, "implied": 0}.items():
+            plain = examples_of(diagnoser(walk | {name: neutral}), cases)
+            print(f"| `{name}` | {walk[name]:g} | {cross_validated(plain, no_priors)} |")
+        for name, fewer in without_rows(knowledge):
+            print(f"| {name} | | {cross_validated(examples_of(diagnoser(walk, fewer), cases), no_priors)} |")
+        print_worth_of_others(examples_of(diagnoser(walk).reweighted(Learned(weights)), whole), weights)
+    return walk | weights
+
+
+def print_worth_of_others(examples: list[Example], weights: dict[str, float]) -> None:
+    print("\n| without | weight | log loss |\n| --- | --- | --- |")
+    for name in ("nothing", *OTHER_TERMS):
+        losses = []
+        for fold in range(FOLDS):
+            training = [example for number, example in enumerate(examples) if number % FOLDS != fold]
+            values = np.array(list(fit_others(training, NOTHING, FIT, (name,)).values()))
+            for example in examples[fold::FOLDS]:
+                logits = example.others @ values
+                losses += (np.logaddexp(0, logits) - logits * example.recorded).tolist()
+        cells = f"`{name}` | {weights[name]:.2f}" if name in weights else f"{name} |"
+        print(f"| {cells} | {np.mean(losses):.3f} |")
+
+
+def write(numbers: dict[str, float]) -> None:
+    with (KNOWLEDGE / "fitted.csv").open("w", encoding="utf-8", newline="") as table:
+        rows = [(name, f"{value:.3g}") for name, value in numbers.items()]
+        csv.writer(table, lineterminator="\n").writerows([("name", "value"), *rows])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("scorer")
+    parser.add_argument("--write", action="store_true", help="replace dxgraph/knowledge/fitted.csv")
+    parser.add_argument("--worth", action="store_true", help="cross-validate without each term")
+    arguments = parser.parse_args()
+    with dxgraph.connect() as graph:
+        numbers = fit(
+            network_knowledge(graph), partial(page_rank, graph), arguments.data, arguments.scorer, arguments.worth
+        )
+    print(numbers)
+    if arguments.write:
+        write(numbers)
+
+
+if __name__ == "__main__":
+    main()
