@@ -18,6 +18,7 @@ class Row(NamedTuple):
 
     Under the same keys, `raw` has the values as stored (unstripped text, numbers, lists, objects) and `headers` has
     the headers as written. `number` is the row as a spreadsheet shows it. `error` begins with the origin.
+    A `short` row had fewer cells than the header, and the rest were taken as empty.
     """
 
     origin: str
@@ -26,6 +27,7 @@ class Row(NamedTuple):
     headers: Mapping[str, str] = {}
     number: int = 0
     error: str | None = None
+    short: bool = False
 
 
 def header_key(header: object) -> str:

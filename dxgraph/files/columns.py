@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from dxgraph.domain.characters import key_of
 from dxgraph.errors import InputError
+from dxgraph.files.header_names import UNDER, find, first_of, is_label, plain
+from dxgraph.files.lab_names import examination_of, lab_of
+from dxgraph.files.people import SEXES, AgeColumns, age_part
 
 
 def _names(names: str) -> tuple[str, ...]:
@@ -23,8 +25,6 @@ TEXTS = _names(
     "text note notetext 文本 病历 病历文本 病历内容 病历正文 正文 文书内容 记录内容 入院记录 病程记录 病历摘要 "
     "病情描述 内容 content originaltext"
 )
-SEXES = _names("sex gender 性别 患者性别 病人性别")
-AGES = _names("age 年龄 患者年龄 病人年龄 入院年龄")
 # The heading under which each section is joined, in this order, and its other names.
 SECTIONS = {
     "主诉": _names("chiefcomplaint"),
@@ -47,28 +47,37 @@ SECTIONS = {
     ),
 }
 _HEADINGS = {name: heading for heading, names in SECTIONS.items() for name in (heading, *names)}
-_KNOWN = {*IDS, *TEXTS, *SEXES, *AGES, *_HEADINGS}
-_LABEL = re.compile(r"诊断|证型|证候|标签|病名|diagnos|differential|label|syndrome|icd")
-_DECORATION = re.compile(r"\(.*\)$|[-_*:\[\]]")
+_KNOWN = {*IDS, *TEXTS, *SEXES, *_HEADINGS}
+IDENTITY = re.compile(r"姓名|^(?:patient)?name$|电话|手机|phone|身份证|住址|地址|address|联系人|签名|医师$|医生$|单位$")
+# Columns about the record or the stay, which say nothing of the illness.
+CLERICAL = re.compile(
+    rf"{IDENTITY.pattern}|[号码费额]$|费用|日期|时间|天数|[院诊]次数|字数|长度|科室|病区|[人者员]$|来源|类型|类别|方式"
+)
+_PART_OF_SECTION = re.compile(rf"(.+?)(?:{UNDER}|[-./_])(.+)")
 
 
 @lru_cache(maxsize=4096)
-def plain(header: str) -> str:
-    """*主 诉：, Chief_Complaint and 年龄（岁） lose what only decorates them."""
-    return _DECORATION.sub("", key_of(header[:100]))
-
-
-def is_label(header: str) -> bool:
-    return bool(_LABEL.search(plain(header)))
+def part_of_section(header: str) -> tuple[str, str] | None:
+    """The heading and the field of 查体.腹部, as JSON is flattened, or of 腹部 under 查体 in a header of two rows."""
+    match = _PART_OF_SECTION.fullmatch(header[:100])
+    if not match or plain(header) in _KNOWN or plain(match[1]) not in _HEADINGS or is_label(header):
+        return None
+    field = match[2].strip()
+    is_clinical = lab_of(field) or examination_of(field) or not (field.isascii() or CLERICAL.search(field))
+    return (_HEADINGS[plain(match[1])], field) if is_clinical else None
 
 
 class Layout(NamedTuple):
-    """The keys of a row that play each part. `body` pairs each key with its heading, which a whole text lacks."""
+    """The keys of a row that play each part.
+
+    `body` pairs each key with its heading, which a whole text lacks. `results` are of tests and examinations.
+    """
 
     id: str | None
     body: list[tuple[str, str]]
+    results: list[str]
     sex: str | None
-    age: str | None
+    age: AgeColumns
     kept: dict[str, str | None]
     unread: list[str]
 
@@ -90,28 +99,27 @@ class Columns:
         return [*filter(None, [self.id_column]), *self.text_columns, *self.keep]
 
     def expects(self, key: str) -> bool:
-        return plain(key) in _KNOWN or find(key, self.named) is not None
+        return bool(plain(key) in _KNOWN or age_part(key) or part_of_section(key) or find(key, self.named))
 
     def layout(self, keys: Sequence[str]) -> Layout:
+        identity = find(self.id_column, keys) if self.id_column else first_of(IDS, keys)
+        results = [key for key in keys if key != identity and (lab_of(key) or examination_of(key))]
         if self.text_columns:
             chosen = [(key, name) for name in self.text_columns if (key := find(name, keys))]
-            whole = len(self.text_columns) == 1
-            body = [(key, "" if whole else _HEADINGS.get(plain(name), name)) for key, name in chosen]
+            labs = [key for key, _ in chosen[1:] if lab_of(key)]
+            chosen = [(key, name) for key, name in chosen if key not in labs]
+            body = [(key, "" if len(chosen) == 1 else _HEADINGS.get(plain(name), name)) for key, name in chosen]
+            unread, results = [key for key in results if key not in (*labs, *dict(body))], labs
         else:
-            body = [(key, "") for key in [_first(TEXTS, keys)] if key]
-            body += [(key, heading) for name, heading in _HEADINGS.items() for key in keys if plain(key) == name]
-        identity = find(self.id_column, keys) if self.id_column else _first(IDS, keys)
+            body = [(key, "") for key in [first_of(TEXTS, keys)] if key]
+            parts = [(key, part[0]) for key in keys if (part := part_of_section(key))]
+            wholes = [(key, heading) for name, heading in _HEADINGS.items() for key in keys if plain(key) == name]
+            body += sorted(wholes + parts, key=lambda pair: list(SECTIONS).index(pair[1]))
+            results = [key for key in results if key not in dict(body)]
+            unread = [
+                key for key in keys if key not in results and not is_label(key) and not CLERICAL.search(plain(key))
+            ]
+        sex, age = first_of(SEXES, keys), AgeColumns.among(keys)
         kept = {name: find(name, keys) for name in self.keep}
-        used = {identity, *kept.values(), *dict(body)}
-        unread = [] if self.text_columns else [key for key in keys if key not in used and not is_label(key)]
-        return Layout(identity, body, _first(SEXES, keys), _first(AGES, keys), kept, unread)
-
-
-def find(name: str, keys: Sequence[str]) -> str | None:
-    """The key that a name means: the same but for case, or else the same but for decoration."""
-    exact = name.strip().lower()
-    return exact if exact in keys else _first([plain(name)], keys)
-
-
-def _first(names: Sequence[str], keys: Sequence[str]) -> str | None:
-    return next((key for name in names for key in keys if plain(key) == name), None)
+        used = {identity, sex, *age.keys, *kept.values(), *dict(body)}
+        return Layout(identity, body, results, sex, age, kept, [key for key in unread if key not in used])

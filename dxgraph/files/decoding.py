@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
+from statistics import multimode
 from typing import TextIO
 
 from charset_normalizer import from_bytes
@@ -11,9 +13,10 @@ from dxgraph.errors import InputError
 from dxgraph.files.limits import LINE_CHARACTERS
 
 BAD_BYTES = "it holds bytes that are not text in the file's encoding"
-_ENCODINGS = ["utf_8", "gb18030", "utf_16"]
+_ENCODINGS = ["utf_8", "gb18030", "cp950", "utf_16"]
 _BLOCK = 4096
-# No byte under 0x30 continues a character in UTF-8 or GBK, so a sample can end before one.
+_LINES_ASKED = 15
+# No byte under 0x30 continues a character in UTF-8, GBK or Big5, so a sample can end before one.
 _END_OF_WORD = re.compile(rb"[\x00-\x2f]")
 
 
@@ -24,13 +27,18 @@ def open_text(path: Path) -> TextIO:
             pass
         sample += file.read(_BLOCK)
         sample += _END_OF_WORD.split(file.read(_BLOCK * 100), maxsplit=1)[0]
-    sample += b"\n" * (len(sample) % 2)  # UTF-16 comes in pairs
-    # Clinical text is full of symbols, which the library scores as mess, so its scores are not used.
-    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10)
-    if not matches:
-        raise InputError(f"{path}: this is not text in UTF-8, GBK or UTF-16, or it mixes them. Save it as UTF-8.")
-    encoding = min((match.encoding for match in matches), key=_ENCODINGS.index).replace("utf_8", "utf_8_sig")
-    return path.open(encoding=encoding, errors="surrogateescape", newline="")
+    # The library gives up at one bad byte, so then most lines decide.
+    lines = islice((line for line in sample.splitlines() if not line.isascii()), _LINES_ASKED)
+    if not (encoding := _encoding_of(sample) or max(multimode(map(_encoding_of, lines)), default="")):
+        raise InputError(f"{path}: this is not text in UTF-8, GBK, Big5 or UTF-16. Save it as UTF-8.")
+    return path.open(encoding=encoding.replace("utf_8", "utf_8_sig"), errors="surrogateescape", newline="")
+
+
+def _encoding_of(sample: bytes) -> str:
+    # Clinical text is full of symbols, which the library scores as mess, so the commoner encoding has a head start.
+    matches = from_bytes(sample + b"\n" * (len(sample) % 2), cp_isolation=_ENCODINGS, threshold=10)
+    ranked = sorted(matches, key=lambda m: m.encoding != "utf_8" and 1 + m.chaos + 0.3 * _ENCODINGS.index(m.encoding))
+    return ranked[0].encoding if ranked else ""
 
 
 def is_damaged(text: str) -> bool:

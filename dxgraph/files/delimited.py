@@ -8,7 +8,8 @@ from pathlib import Path
 from dxgraph.errors import InputError
 from dxgraph.files.cells import Expected, Row
 from dxgraph.files.decoding import read_lines
-from dxgraph.files.grids import HEAD_ROWS, find_header, grid_rows
+from dxgraph.files.grids import grid_rows
+from dxgraph.files.header_rows import HEAD_ROWS, find_header
 from dxgraph.files.limits import LINE_CHARACTERS
 
 SEPARATORS = ",\t;|，"
@@ -18,8 +19,6 @@ def delimited_rows(path: Path, expected: Expected | None) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), LINE_CHARACTERS))
     lines = read_lines(path)
     head = list(islice(lines, HEAD_ROWS))
-    if "".join(head).lstrip().lower().startswith(("<html", "<!doctype", "<table", "<?xml", "<meta")):
-        raise InputError(f"{path}: this is a web page or XML, not a table. Open it in Excel and save it as .xlsx.")
     if head and head[0].count("\0") > 1:
         raise InputError(f"{path}: this is not text, or is UTF-16 without a byte order mark. Save it as UTF-8.")
     usual = "\t" if path.suffix.lower() == ".tsv" else ","

@@ -26,7 +26,8 @@ _HEADING = re.compile(r"(?:出院|最后|最终|主要|其他|其它|次要|西�
 _TRADITIONAL = re.compile(r"中医诊断.{0,500}?(?=西医诊断)|(?<=\S)\s*中医诊断(?!.*西医诊断).*", re.DOTALL)
 _HALF_WIDTH = {ord(character) + 0xFEE0: character for character in string.ascii_letters + string.digits + "."}
 _STRONG = re.compile(r"[;；|\n\r。]")
-_WEAK = re.compile(r"[,，、](?![^(（]{0,30}[)）])")
+# Not inside brackets, nor before what only qualifies the name: 急性肝炎，非病毒性.
+_WEAK = re.compile(r"[,，、](?![^(（]{0,30}[)）]|\s*(?:不伴|非\w{1,5}[性型]\s*(?:[,，、]|$|[A-Za-z]\d\d)))")
 _NOTHING = {"", "-", "--", "—", "/", "无", "null", "none", "n/a"}
 _LONGEST_LIST = 20_000
 

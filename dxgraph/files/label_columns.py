@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from dxgraph.domain.records import Label
-from dxgraph.files.columns import find, plain
+from dxgraph.files.header_names import find, plain
 from dxgraph.files.label_cells import codes_in, labels_in
 from dxgraph.files.rows import Row
 
@@ -16,7 +16,6 @@ PATIENTS = ("patient", "patientid", "患者id", "病人id", "患者编号", "病
 DOCUMENT_TYPES = ("documenttype", "doctype", "notetype", "文书类型", "文书名称", "文档类型", "病历类型", "记录类型")
 DIFFERENTIALS = ("differentials", "differential", "鉴别诊断")
 DIAGNOSIS_TYPES = ("诊断类型", "诊断类别", "是否主诊断", "是否主要诊断", "主诊断标志", "诊断序号", "诊断顺序")
-IDENTITY = re.compile(r"姓名|^(?:patient)?name$|电话|手机|phone|身份证|住址|地址|address|联系人|签名|医师$|医生$|单位$")
 # Final diagnoses only, main one first: an admitting diagnosis is an opinion.
 _FINAL = [
     re.compile(pattern)
@@ -98,7 +97,7 @@ def label_keys(keys: tuple[str, ...], named: tuple[str, ...]) -> list[tuple[str 
 
 
 def _stem(key: str) -> str:
-    return _CODES.sub("", plain(re.sub(r"[(（](\d+)[)）]", r"\1", key))).replace("名称", "")
+    return _CODES.sub("", plain(re.sub(r"[(（#](\d+)[)）]?", r"\1", key))).replace("名称", "")
 
 
 @lru_cache(maxsize=256)

@@ -14,12 +14,14 @@ from dxgraph.domain.notes import Note
 from dxgraph.domain.records import Label, Record
 from dxgraph.errors import InputError, InputWarning
 from dxgraph.files import label_columns as known
-from dxgraph.files.columns import IDS, Columns, plain
+from dxgraph.files.columns import IDENTITY, IDS, Columns
+from dxgraph.files.header_names import plain
 from dxgraph.files.label_cells import labels_in
 from dxgraph.files.label_columns import LabelOptions, cell_key, label_keys, labels_of, value_of
 from dxgraph.files.limits import NOTE_CHARACTERS
 from dxgraph.files.notes import pair_with_notes, read_notes_with_rows
-from dxgraph.files.rows import Row, read_rows, rows_from
+from dxgraph.files.patient_rows import known_columns, patient_rows
+from dxgraph.files.rows import Row, rows_from
 
 AnyRecord = TypeVar("AnyRecord", bound=Record)
 Pair = tuple[Note, Row]
@@ -102,13 +104,14 @@ def _check_labels(row: Row, options: LabelOptions) -> None:
 
 def _require(found: object, row: Row, problem: str) -> None:
     if not found:
-        names = ", ".join(name if len(name) <= 20 else "…" for name in list(row.headers.values())[:30])
-        raise InputError(f"{row.origin}: {problem}. Its columns are: {names}.")
+        raise InputError(f"{row.origin}: {problem}. {known_columns(row.headers, Columns().expects)}")
 
 
 def _label_table(path: Path, id_keys: list[str], options: LabelOptions) -> dict[str, list[Label]]:
     """A 病案首页 table, with a column for each diagnosis or a row for each."""
-    rows = list(read_rows(path, lambda key: plain(key) in IDS or key in id_keys or "诊断" in key))
+    rows = list(patient_rows(path, lambda key: plain(key) in IDS or key in id_keys or "诊断" in plain(key)))
+    for row in (row for row in rows if row.error):
+        raise InputError(row.error)
     labels: dict[str, list[Label]] = defaultdict(list)
     for row in sorted(rows, key=lambda row: not _MAIN.fullmatch(_diagnosis_type(row))):
         # Only the notes' own id column will do: a 病案号 that equals someone's 住院号 is another patient.
@@ -163,7 +166,7 @@ def _record(
         labels = labels or [label for _, row in every for label in labels_of(row, options.label_columns)]
     rivals = [value_of(row, cell_key(row, options.differential_column, known.DIFFERENTIALS)) for _, row in own]
     patients = (row.cells.get(cell_key(row, options.patient_column, known.PATIENTS) or "") for _, row in every)
-    identity = [cell for _, row in own for key, cell in row.cells.items() if cell and known.IDENTITY.search(key)]
+    identity = [cell for _, row in own for key, cell in row.cells.items() if cell and IDENTITY.search(key)]
     return Record(
         replace(notes[0], text=text, sex=sex, age=age, error=None),
         next(filter(None, patients), admission if isinstance(admission, str) else sha256(text.encode()).hexdigest()),

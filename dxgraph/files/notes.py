@@ -2,28 +2,33 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from dxgraph.domain.notes import Note
-from dxgraph.domain.patient import parse_age, parse_sex
+from dxgraph.domain.patient import parse_sex
 from dxgraph.errors import InputError, InputWarning
-from dxgraph.files.columns import Columns, find
-from dxgraph.files.limits import NOTE_CHARACTERS
+from dxgraph.files.columns import Columns, Layout
+from dxgraph.files.fields import is_answer
+from dxgraph.files.header_names import find
+from dxgraph.files.lab_names import examination_of, lab_of
+from dxgraph.files.note_text import fault_of, note_text
+from dxgraph.files.patient_rows import known_columns, patient_rows, require_header
+from dxgraph.files.people import is_coded_from_zero
 from dxgraph.files.repeats import reporting_repeats
-from dxgraph.files.rows import Row, read_rows, rows_from
+from dxgraph.files.rows import Row, rows_from
 from dxgraph.files.texts import is_one_note, text_rows
-
-Value = TypeVar("Value")
 
 # Keeping this name copies the note's whole text, even where it was joined from sections.
 TEXT = "text"
 # JSON rows may leave fields out, so this many are seen before a column is called missing.
 _ROWS_CHECKED = 100
 _PROSE = re.compile(r"[\u4e00-\u9fff].{15}", re.DOTALL)
+_RESULT = re.compile(r"[<>]?\d{1,5}(?![\d/-])")
+_NOT_UNDERSTOOD = "was not understood, so the note's text decides"
 _ROUNDED_ID = re.compile(r"\d(\.\d+)?[eE]\+\d+")
 
 
@@ -50,40 +55,44 @@ def notes_from(
 def read_notes_with_rows(path: Path, columns: Columns) -> Iterator[tuple[Note, Row]]:
     """Each note beside its row, for callers that read labels too."""
     texts = path.is_dir() or is_one_note(path, columns)
-    rows = text_rows(path) if texts else read_rows(path, columns.expects, lenient=True)
+    rows = text_rows(path) if texts else patient_rows(path, columns.expects)
     if (first := next(rows, None)) is None:
-        raise InputError(f"{path}: there are no notes in it.")
+        raise InputError(f"{path}: there are no notes in it. A table needs a header row, and notes under it.")
     yield from pair_with_notes(chain([first], rows), columns, str(path))
 
 
 def pair_with_notes(rows: Iterator[Row], columns: Columns, source: str) -> Iterator[tuple[Note, Row]]:
     head = list(islice(rows, _ROWS_CHECKED))
     if headers := {key: name for row in head for key, name in row.headers.items()}:
-        _check_columns(headers, columns, source)
+        _check_columns(headers, head, columns, source)
     elif 0 < len(head) < _ROWS_CHECKED and all(row.error for row in head):
         raise InputError(head[0].error)
-    maker = _NoteMaker(columns)
+    sex = columns.layout(list(headers)).sex
+    maker = _NoteMaker(columns, is_coded_from_zero([row.cells.get(sex or "", "") for row in head]))
     for place, row in enumerate(chain(head, rows), 1):
         yield maker.note(row, place), row
 
 
-def _check_columns(headers: dict[str, str], columns: Columns, source: str) -> None:
-    keys = list(headers)
-    # Without a header, these would be a patient's words.
-    found = ", ".join(name if len(name) <= 20 else "…" for name in islice(headers.values(), 30))
+def _check_columns(headers: dict[str, str], head: list[Row], columns: Columns, source: str) -> None:
+    keys, found = list(headers), known_columns(headers, columns.expects)
+    require_header(source, headers, columns.expects)
+    down_the_side = {cell for row in head for cell in islice(row.cells.values(), 1) if Columns().expects(cell[:30])}
+    if columns.expects(keys[0]) and len(columns.layout([keys[0], *down_the_side]).body) > 1:
+        raise InputError(f"{source}: its sections are named down the side. Give each a column, and each note a row.")
     for name in columns.named:
         if name != TEXT and find(name, keys) is None:
-            raise InputError(f"{source}: there is no column `{name}`. Its columns are: {found}.")
+            raise InputError(f"{source}: there is no column `{name}`. {found}")
     if not columns.layout(keys).body:
         raise InputError(
             f"{source}: no column holds a note. Name one `text`, use sections (主诉, 现病史, 查体, 辅助检查…), "
-            f"or choose with --text-column. Its columns are: {found}."
+            f"or choose with --text-column. {found}"
         )
 
 
 class _NoteMaker:
-    def __init__(self, columns: Columns) -> None:
+    def __init__(self, columns: Columns, sex_is_ambiguous: bool) -> None:
         self._layout = lru_cache(maxsize=64)(columns.layout)
+        self._sex_is_ambiguous = sex_is_ambiguous
         self._warned: set[str] = set()
 
     def note(self, row: Row, place: int) -> Note:
@@ -93,27 +102,33 @@ class _NoteMaker:
             self._warn(row, layout.id, "is empty, so the row's number serves as its id")
         elif layout.id and _ROUNDED_ID.fullmatch(identity):
             self._warn(row, layout.id, "has lost digits to a spreadsheet. Format the column as text, and export again")
-        text = "" if row.error else _join(row, layout.body)
-        error = row.error or _fault(row, layout.body, text)
+        text = "" if row.error else note_text(row, layout)
+        error = row.error or fault_of(row, layout, text)
         text = "" if error else text
         kept = {name: text if name == TEXT else cells.get(key or "", "") for name, key in layout.kept.items()}
         if error:
             return Note(identity, "", kept=kept, error=error)
-        if layout.body[0][1]:  # among sections, a column of prose is likely one more
-            for key in layout.unread:
-                if key not in self._warned and _PROSE.search(cells[key]):
-                    self._warn(row, key, "is no known section and was not read. To read it, use --text-column")
-        sex, age = self._parse(row, layout.sex, parse_sex), self._parse(row, layout.age, parse_age)
-        return Note(identity, text, sex, age, kept)
+        for key in layout.unread:
+            if key not in self._warned and _looks_clinical(key, cells[key], among_sections=bool(layout.body[0][1])):
+                self._warn(row, key, "was not read as a section or a test. To read it, name it with --text-column")
+        return Note(identity, text, self._sex(row, layout), self._age(row, layout), kept)
 
-    def _parse(self, row: Row, key: str | None, parse: Callable[[str], Value | None]) -> Value | None:
-        if not key or not (cell := row.cells[key]):
+    def _sex(self, row: Row, layout: Layout) -> str | None:
+        if not layout.sex or not (cell := row.cells[layout.sex]):
             return None
-        # A header such as 年龄（月） gives the unit of bare numbers.
-        unit = next((unit for unit in "月天" if unit in key and cell[-1].isdigit()), "")
-        if (value := parse(cell + unit)) is None:
-            self._warn(row, key, "was not understood, so the note's text decides")
-        return value
+        if self._sex_is_ambiguous and cell[0].isdigit():
+            self._warn(row, layout.sex, "is coded 0 and 1, which does not say who is male, so the note's text decides")
+            return None
+        if (sex := parse_sex(cell)) is None:
+            self._warn(row, layout.sex, _NOT_UNDERSTOOD)
+        return sex
+
+    def _age(self, row: Row, layout: Layout) -> float | None:
+        try:
+            return layout.age.years(row.cells)
+        except ValueError as fault:
+            self._warn(row, fault.args[0], _NOT_UNDERSTOOD)
+            return None
 
     def _warn(self, row: Row, key: str, problem: str) -> None:
         if key not in self._warned:
@@ -122,24 +137,10 @@ class _NoteMaker:
             warnings.warn(message, InputWarning, stacklevel=2)
 
 
-def _join(row: Row, body: list[tuple[str, str]]) -> str:
-    """A whole text comes first and untouched, so that offsets hold. Sections that it lacks follow it."""
-    whole, sections = "", []
-    for key, heading in body:
-        if cell := row.cells[key]:
-            given = row.raw[key] if isinstance(row.raw[key], str) else cell
-            if not heading:
-                whole = given
-            elif cell not in whole:
-                sections.append(f"{heading}：{given}")
-    return "\n".join([whole, *sections] if whole else sections)
-
-
-def _fault(row: Row, body: list[tuple[str, str]], text: str) -> str | None:
-    if len(text) > NOTE_CHARACTERS:
-        return f"{row.origin}: the note is longer than the limit of {NOTE_CHARACTERS:,} characters."
-    for key, heading in body:
-        # An object in place of the whole text may hold labels.
-        if not heading and row.cells[key] and not isinstance(row.raw[key], str):
-            return f"{row.origin}: `{row.headers[key]}` is not text."
-    return None if text else f"{row.origin}: the note is empty."
+def _looks_clinical(key: str, cell: str, among_sections: bool) -> bool:
+    """Among sections, a column of prose is likely one more. A number or a yes under a Chinese name may be a finding."""
+    if cell and (
+        lab_of(key) or examination_of(key) or (not key.isascii() and (_RESULT.match(cell) or is_answer(cell)))
+    ):
+        return True
+    return among_sections and bool(_PROSE.search(cell))

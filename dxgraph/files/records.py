@@ -21,7 +21,7 @@ def rows_from(records: Iterable[Any], source: str = "records") -> Iterator[Row]:
         if any(frame.index.names) and not set(frame.index.names) & set(frame.columns):
             frame = frame.reset_index()
         if frame.columns.has_duplicates:
-            raise InputError(f"{source}: two columns are named `{frame.columns[frame.columns.duplicated()][0]}`.")
+            raise InputError(f"{source}: column {frame.columns.duplicated().argmax() + 1} has an earlier one's name.")
         names = list(frame.columns)
         records = (dict(zip(names, values, strict=True)) for values in frame.itertuples(index=False, name=None))
     for number, record in enumerate(records, 1):

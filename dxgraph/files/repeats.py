@@ -21,16 +21,16 @@ Item = TypeVar("Item", bound=_Identified)
 
 def reporting_repeats(items: Iterable[Item], source: str) -> Iterator[Item]:
     """Every item, and then one warning if ids were repeated."""
-    count, shown = 0, dict[str, None]()
+    count, shown = 0, list[str]()
     # A nameless database spills to a temporary file, so memory stays flat. It holds hashes, never ids.
     with closing(sqlite3.connect("", check_same_thread=False)) as seen:
         seen.execute("CREATE TABLE ids (hash INTEGER PRIMARY KEY)")
-        for item in items:
+        for place, item in enumerate(items, 1):
             if not seen.execute("INSERT OR IGNORE INTO ids VALUES (?)", (hash(item.id),)).rowcount:
                 count += 1
-                if len(shown) < _SHOWN:
-                    shown[item.id] = None
+                if count <= _SHOWN:
+                    shown.append(str(place))  # the id may be a name or an identity card's number
             yield item
     if count:
-        message = f"{source}: {count} row(s) have a duplicate id, such as {', '.join(shown)}. Each has its own result."
-        warnings.warn(message, InputWarning, stacklevel=2)
+        message = f"{source}: {count} row(s) have a duplicate id, such as row {', '.join(shown)} of the results."
+        warnings.warn(f"{message} Each has its own result.", InputWarning, stacklevel=2)

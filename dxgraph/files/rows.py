@@ -6,13 +6,16 @@ from pathlib import Path
 from dxgraph.errors import InputError
 from dxgraph.files.cells import Expected, Row, header_key
 from dxgraph.files.delimited import delimited_rows
+from dxgraph.files.markup import is_markup, markup_sheets
 from dxgraph.files.records import json_rows, rows_from
+from dxgraph.files.sheets import sheet_rows
+from dxgraph.files.word import WORD_SUFFIX, word_sheets
 
 __all__ = ["Row", "read_rows", "rows_from"]
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_OTHER_DOCUMENTS = (".doc", ".docx", ".pdf", ".zip", ".gz", ".parquet", ".png", ".jpg")
+_OTHER_DOCUMENTS = (".doc", ".wps", ".rtf", ".odt", ".pdf", ".zip", ".gz", ".parquet", ".png", ".jpg")
 
 
 def read_rows(path: Path, expected: Collection[str] | Expected = (), *, lenient: bool = False) -> Iterator[Row]:
@@ -41,15 +44,20 @@ def _as_test(expected: Collection[str] | Expected) -> Expected | None:
 def _rows(path: Path, expected: Expected | None) -> Iterator[Row]:
     if not path.is_file():
         raise InputError(f"{path}: {'this is a folder or a pipe, not a file' if path.exists() else 'no such file'}.")
-    if path.suffix.lower() in _OTHER_DOCUMENTS:
-        raise InputError(f"{path}: {path.suffix} files are not read. Save it as text, CSV, xlsx or JSON lines.")
+    suffix = path.suffix.lower()
+    if suffix in _OTHER_DOCUMENTS:
+        raise InputError(f"{path}: {suffix} files are not read. Save it as text, .docx, CSV, xlsx or JSON lines.")
+    if suffix == WORD_SUFFIX:
+        return sheet_rows(path, word_sheets(path), expected)
     with path.open("rb") as file:
         start = file.read(4)
-    # Hospital systems export text as .xls, so the content decides.
+    # Hospital systems export text, web pages and XML as .xls, so the content decides.
     if start in _WORKBOOK_MARKS:
-        from dxgraph.files.workbooks import workbook_rows
+        from dxgraph.files.workbooks import workbook_sheets
 
-        return workbook_rows(path, expected)
-    if path.suffix.lower() in _JSON_SUFFIXES or start.startswith((b'{"', b'[{"')):
+        return sheet_rows(path, workbook_sheets(path), expected)
+    if suffix in _JSON_SUFFIXES or start.startswith((b'{"', b'[{"')):
         return json_rows(path, expected)
+    if is_markup(path):
+        return sheet_rows(path, markup_sheets(path), expected)
     return delimited_rows(path, expected)

@@ -10,9 +10,10 @@ from typing import Any
 from dxgraph.domain.notes import Note
 from dxgraph.domain.tcm import TcmRecord
 from dxgraph.errors import InputError, InputWarning
-from dxgraph.files.columns import Columns, plain
+from dxgraph.files.columns import IDENTITY, Columns
+from dxgraph.files.header_names import plain
 from dxgraph.files.label_cells import labels_in
-from dxgraph.files.label_columns import IDENTITY, PATIENTS, cell_key, value_of
+from dxgraph.files.label_columns import PATIENTS, cell_key, value_of
 from dxgraph.files.labelled import with_copies_joined
 from dxgraph.files.notes import pair_with_notes, read_notes_with_rows
 from dxgraph.files.rows import Row, read_rows, rows_from

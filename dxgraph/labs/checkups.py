@@ -8,12 +8,15 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from dxgraph.domain.patient import parse_age, parse_sex
+from dxgraph.domain.patient import parse_sex
 from dxgraph.domain.screening import Checkup, ColumnReading, LabValue
 from dxgraph.errors import InputError
-from dxgraph.files.columns import AGES, IDS, SEXES, find, plain
+from dxgraph.files.columns import IDS
+from dxgraph.files.header_names import find, first_of, plain
+from dxgraph.files.patient_rows import known_columns, patient_rows, require_header
+from dxgraph.files.people import SEXES, AgeColumns, age_part, is_coded_from_zero
 from dxgraph.files.repeats import reporting_repeats
-from dxgraph.files.rows import Row, read_rows, rows_from
+from dxgraph.files.rows import Row, rows_from
 from dxgraph.labs.headers import Headers, unit_spelling
 from dxgraph.labs.indicators import Indicator
 from dxgraph.labs.lab_columns import LabColumn
@@ -23,10 +26,23 @@ from dxgraph.labs.result_cells import Written, read_result
 # A file's Path, a data frame, one mapping or several.
 Table = os.PathLike[str] | Iterable[Any]
 
-_IDS = (*IDS[:-1], "体检号", "体检编号", "体检流水号", "档案号", "样本号", "条码号", "seqn", IDS[-1])
-_AGES = (*AGES, "ageyears")
+_IDS = (
+    *IDS[:-1],
+    "体检号",
+    "体检编号",
+    "体检流水号",
+    "个人编码",
+    "个人编号",
+    "人员编号",
+    "档案号",
+    "档案编号",
+    "样本号",
+    "条码号",
+    "seqn",
+    IDS[-1],
+)
 _PANEL = frozenset(INPUTS[:AGE])
-_parse_sex, _parse_age = lru_cache(maxsize=64)(parse_sex), lru_cache(maxsize=1024)(parse_age)
+_parse_sex = lru_cache(maxsize=64)(parse_sex)
 
 
 @dataclass(frozen=True)
@@ -60,13 +76,13 @@ class CheckupTable:
         self._headers = self._all_headers()
         ignored = {self._key(name) for name in self._options.ignore}
         keys = [key for key in self._headers if key not in ignored]
-        self._id = self._key(id_column) if id_column else _first(_IDS, keys)
-        self._sex, self._age = _first(SEXES, keys), _first(_AGES, keys)
+        self._id = self._key(id_column) if id_column else first_of(_IDS, keys)
+        self._sex, self._age = first_of(SEXES, keys), AgeColumns.among(keys)
         self._kept = {name: self._key(name) for name in keep}
         self._has_unit_row = False
         self._labs = self._lab_columns(keys)
         self.columns = self._survey()
-        used = {self._id, self._sex, self._age, *self._labs, *self._kept.values()}
+        used = {self._id, self._sex, *self._age.keys, *self._labs, *self._kept.values()}
         self.unread = [header for key, header in self._headers.items() if key not in used and header]
 
     def __iter__(self) -> Iterator[Checkup]:
@@ -74,10 +90,10 @@ class CheckupTable:
         return reporting_repeats((self._checkup(row, place) for place, row in enumerate(rows, 1)), self.source)
 
     def _rows(self) -> Iterator[Row]:
-        return iter(self._held) if self._held is not None else read_rows(Path(self.source), self._expects, lenient=True)
+        return iter(self._held) if self._held is not None else patient_rows(Path(self.source), self._expects)
 
     def _expects(self, key: str) -> bool:
-        return bool(plain(key) in (*_IDS, *SEXES, *_AGES) or self._names.read(key) or find(key, self._named))
+        return bool(plain(key) in (*_IDS, *SEXES) or age_part(key) or self._names.read(key) or find(key, self._named))
 
     def _all_headers(self) -> dict[str, str]:
         rows = self._rows()
@@ -87,6 +103,7 @@ class CheckupTable:
         headers = {key: name for row in (head if shared else chain(head, rows)) for key, name in row.headers.items()}
         if not headers:
             raise InputError((head[0].error if head else None) or f"{self.source}: there are no rows in it.")
+        require_header(self.source, headers, self._expects)
         return headers
 
     def _key(self, name: str) -> str:
@@ -95,8 +112,7 @@ class CheckupTable:
         return key
 
     def _listing(self) -> str:
-        shown = (name if len(name) <= 30 else "…" for name in islice(self._headers.values(), 40))
-        return f"Its columns are: {', '.join(shown)}."
+        return known_columns(self._headers, self._expects)
 
     def _lab_columns(self, keys: Sequence[str]) -> dict[str, LabColumn]:
         chosen = {self._key(header): self._indicator(name) for header, name in self._options.columns.items()}
@@ -133,10 +149,10 @@ class CheckupTable:
         codes = set()
         for row in self._rows():
             if not row.error:
-                codes.add(row.cells.get(self._sex or "", "")[:3].removesuffix(".0"))
+                codes.add(row.cells.get(self._sex or "", "")[:3])
                 for key, column in self._labs.items():
                     column.survey(row.cells.get(key, ""))
-        if self._sex and "0" in codes and "2" not in codes:
+        if self._sex and is_coded_from_zero(codes):
             raise InputError(
                 f"{self.source}: `{self._headers[self._sex]}` is coded 0 and 1, which does not say who is male. "
                 "Write 男 and 女, or 1 and 2, or leave it out with --ignore."
@@ -151,13 +167,13 @@ class CheckupTable:
                     f"{self.source}: `{column.header}` {fault}. Correct it, state its unit with "
                     f'--unit "{column.header}=UNIT", or leave it out with --ignore.'
                 ) from fault
-        people = ((self._age, INPUTS[AGE]), (self._sex, INPUTS[SEX]))
+        people = (*((key, INPUTS[AGE]) for key in self._age.amounts.values()), (self._sex, INPUTS[SEX]))
         return readings + [ColumnReading(self._headers[key], name) for key, name in people if key]
 
     def _one_of_each(self) -> dict[str, LabColumn]:
         """A column with no number gives way to another of its indicator. Glucose may be taken at several times."""
         filled: dict[str, LabColumn] = {}
-        for column in (column for column in self._labs.values() if column.has_numbers):
+        for column in (column for column in self._labs.values() if column.has_results):
             if (twin := filled.setdefault(column.name, column)) is not column and column.name != GLUCOSE.indicator:
                 raise InputError(
                     f"{self.source}: `{twin.header}` and `{column.header}` are both {twin.name}. "
@@ -166,7 +182,7 @@ class CheckupTable:
         return {
             key: column
             for key, column in self._labs.items()
-            if column.has_numbers or not (column.is_urine or column.name in filled)
+            if column.has_results or not (column.is_urine or column.name in filled)
         }
 
     def _checkup(self, row: Row, place: int) -> Checkup:
@@ -186,14 +202,14 @@ class CheckupTable:
                 flags.append(flag)
         if "BMI" not in values and HEIGHT.indicator in values and WEIGHT.indicator in values:
             self._derive_bmi(values, warnings)
-        sex, age = cells.get(self._sex or "", ""), cells.get(self._age or "", "")
-        # A header such as 年龄（月） gives the unit of bare numbers.
-        age += "月" if age.isdigit() and "月" in (self._age or "") else ""
-        person = _parse_sex(sex), _parse_age(age)
-        for name, cell, parsed in ((INPUTS[SEX], sex, person[0]), (INPUTS[AGE], age, person[1])):
-            if cell and parsed is None:
-                warnings.append(f"{name}: {cell[:20]} was not understood, and was left out.")
-        return Checkup(identity, {k: v for k, v in values.items() if k in _PANEL}, *person, flags, warnings, kept)
+        sex, age = _parse_sex(cells.get(self._sex or "", "")), None
+        if sex is None and cells.get(self._sex or ""):
+            warnings.append(f"{INPUTS[SEX]} was not understood, and was left out.")
+        try:
+            age = self._age.years(cells)
+        except ValueError:
+            warnings.append(f"{INPUTS[AGE]} was not understood, and was left out.")
+        return Checkup(identity, {k: v for k, v in values.items() if k in _PANEL}, sex, age, flags, warnings, kept)
 
     def _derive_bmi(self, values: dict[str, LabValue], warnings: list[str]) -> None:
         height, weight = values[HEIGHT.indicator], values[WEIGHT.indicator]
@@ -201,8 +217,4 @@ class CheckupTable:
         if self._indicators["BMI"].plausible(bmi):
             values["BMI"] = LabValue(bmi, f"{height.column}, {weight.column}", f"{height.unit}, {weight.unit}")
         else:
-            warnings.append(f"{height.column} and {weight.column} give an impossible BMI of {bmi:.0f}, left out.")
-
-
-def _first(names: Sequence[str], keys: Sequence[str]) -> str | None:
-    return next((key for name in names if (key := find(name, keys))), None)
+            warnings.append(f"{height.column} and {weight.column} give an impossible BMI, which was left out.")

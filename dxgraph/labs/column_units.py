@@ -7,7 +7,7 @@ import numpy as np
 
 from dxgraph.labs.headers import Heading
 from dxgraph.labs.indicators import Indicator
-from dxgraph.labs.panel import Analyte
+from dxgraph.labs.panel import GLUCOSE, Analyte
 from dxgraph.labs.units import parse_unit
 
 # These are all values of `Analyte.surprise`: squared standard deviations.
@@ -17,6 +17,7 @@ _OVERRULING = 12  # what it takes to doubt a unit that is stated
 _CHINESE_HEAD_START = 2
 _ROWS_OF_A_POPULATION, _BLOCK_ROWS = 20, 50
 _MIXED_SHARE, _MIXED_ROWS = 0.05, 3
+_CRISIS = 20, 60  # mmol/L of glucose
 # mmol/L of urea for 1 g/L, of the whole molecule and of its nitrogen.
 _UREA_BY_MASS, _UREA_BY_NITROGEN = 1000 / 60.06, 1000 / 28.014
 
@@ -53,20 +54,24 @@ class ColumnUnits:
         best, *others = sorted(scores, key=scores.__getitem__)
         rivals = [unit for unit in others if scores[unit] - scores[best] < _CLEARLY_BETTER]
         if scores[best] > _IMPLAUSIBLE and (others or len(numbers) >= _ROWS_OF_A_POPULATION):
-            raise ValueError(f"has no unit, and its median of {median:.4g} is implausible in {' or '.join(scores)}")
+            raise ValueError(f"has no unit, and its values are implausible in {' or '.join(scores)}")
+        if self._is_a_crisis(median, len(numbers), self.indicator.unit) and best != self.indicator.unit:
+            rivals = [self.indicator.unit]
         if rivals:
-            raise ValueError(f"has no unit, and its median of {median:.4g} could be in {best} or {rivals[0]}")
+            raise ValueError(f"has no unit, and its values could be in {best} or {rivals[0]}")
         self._check_unmixed(numbers, best)
         return best
 
     def check(self, numbers: Sequence[float], unit: str) -> None:
         """That these positive numbers can be in the unit that the table states."""
         median = float(np.median(numbers))
+        if self._is_a_crisis(median, len(numbers), unit):
+            return
         if other := self._better_unit(median, len(numbers), unit):
-            raise ValueError(f"is said to be in {unit}, but its median of {median:.4g} looks like {other}")
+            raise ValueError(f"is said to be in {unit}, but its values look like {other}")
         if len(numbers) >= _ROWS_OF_A_POPULATION and self._surprise(median, len(numbers), unit) > _IMPLAUSIBLE:
             hint = ". If it is urea nitrogen, name the column BUN" if self.analyte.english == "urea" else ""
-            raise ValueError(f"is said to be in {unit}, where its median of {median:.4g} is implausible{hint}")
+            raise ValueError(f"is said to be in {unit}, where its values are implausible{hint}")
         self._check_unmixed(numbers, unit)
 
     def stray(self, number: float, unit: str) -> str | None:
@@ -78,6 +83,11 @@ class ColumnUnits:
     def absurd(self, value: float) -> bool:
         """For a converted value, so that a person loses the same values whichever units their table is in."""
         return self.analyte.surprise(value) > _ABSURD and bool(self.stray(value, self.indicator.unit))
+
+    def _is_a_crisis(self, median: float, count: int, unit: str) -> bool:
+        """A few people's glucose of 40 mmol/L must not pass for a low one in mg/dL."""
+        is_glucose = self.analyte is GLUCOSE and unit == self.indicator.unit
+        return is_glucose and count < _ROWS_OF_A_POPULATION and _CRISIS[0] < median < _CRISIS[1]
 
     def _check_unmixed(self, numbers: Sequence[float], unit: str) -> None:
         """Two labs' rows in one table. Urea's units overlap, so runs of rows are judged as well as single values."""

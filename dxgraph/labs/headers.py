@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from dxgraph.domain.characters import fold
+from dxgraph.files.header_names import UNDER, simplified, without_affixes
 from dxgraph.labs.indicators import Indicator
 from dxgraph.labs.panel import GLUCOSE
 
@@ -26,12 +27,8 @@ _UNIT_WORDS = {"毫摩尔": "mmol", "微摩尔": "μmol", "毫克": "mg", "克":
 _UNIT_WORDS |= {"units": "u", "gm": "g", "g%": "g/dl"}
 _LIKE_A_UNIT = re.compile(r"[!-~μ ]*[/%][!-~μ ]*|[^/]{1,3}/分?升")
 _UNIT_LABEL = re.compile(r"^(?:单位|units?)(?!s?/)[ :]*")
-_BRACKETS = re.compile(r"[()\[\]\n]")
+_BRACKETS = re.compile(rf"[()\[\]\n]|{UNDER}")
 _DECORATION = re.compile(r"[-\s_*★☆△▲#※:,.]|/$")
-_AFFIXES = re.compile(
-    r"^(?:血清|血浆|静脉(?:血(?!糖))?|血|serum|plasma|blood)"
-    r"|(?:测定|检测|结果|浓度|值|指数|result|level|value|serum|plasma|calc(?:ulated)?)$"
-)
 _SCRIPTS = re.compile(r"[\u4e00-\u9fff]+|[a-z0-9]+")
 _GROUP = re.compile(
     r"^\[?(?:血?生化|肝功能?|肾功能?|血脂|糖代谢|一般检查|一般情况|体格检查)(?:全套|检查|.{1,2}项)?[-\]_:/. ]+(?=\w)"
@@ -44,7 +41,7 @@ _NOT_FASTING = re.compile(
 )
 # What a bracket may say of a result: its method, specimen or range. 胆红素(直接) and 体重(标准) are something else.
 _REMARK = re.compile(
-    r".+法|.*method|酶|计算值?|实测值?|结果|血清?|血浆|静脉血?|serum|plasma|blood|calc(?:ulated)?|enzymatic|total"
+    r".+法|.*method|酶|计算值?|实测值?|(?:检[测验查]|测定)?(?:结果|数?值)|血清?|血浆|静脉血?|serum|plasma|blood|calc(?:ulated)?|enzymatic|total"
     r"|(?:(?:参考|正常)..?|ref[a-z. ]*)?[: 男女]*[<>≤≥]?\d[-\d.~<>≤≥ ,;/男女]*"
 )
 _CODE = re.compile(
@@ -116,15 +113,20 @@ class Headers:
     def indicator(self, wording: str) -> str | None:
         """One name, or a Chinese one beside its abbreviation."""
         bare = _bare(wording)
-        if found := self._names.get(bare) or self._names.get(_AFFIXES.sub("", bare)):
+        if found := self._whole(bare):
             return found
-        pieces = _SCRIPTS.findall(bare)
-        named = {self._names.get(piece) or self._names.get(_AFFIXES.sub("", piece)) for piece in pieces}
-        return named.pop() if len(named) == 1 else None
+        for name in without_affixes(bare):
+            named = set(map(self._whole, _SCRIPTS.findall(name)))
+            if len(named) == 1 and (found := named.pop()):
+                return found
+        return None
+
+    def _whole(self, bare: str) -> str | None:
+        return next((self._names[name] for name in without_affixes(bare) if name in self._names), None)
 
     def read(self, header: str, indicator: str | None = None) -> Heading | None:
         """With `indicator`, the name is settled, and only the rest is read."""
-        text = fold(header[:200]).lower()  # an upper-cased μ is Greek, which `fold` leaves
+        text = fold(simplified(header[:200])).lower()  # an upper-cased μ is Greek, which `fold` leaves
         name, *notes = [piece.strip() for piece in _BRACKETS.split(_GROUP.sub("", text)) if _bare(piece)] or [""]
         name, unit = _less_unit(name)
         found = indicator or self.indicator(name)
@@ -167,4 +169,4 @@ def _harmless(note: str, name: str) -> bool:
     """Whether the column still holds what its name says."""
     if not _untimed(note) or _REMARK.fullmatch(note):
         return True
-    return bool(_CODE.fullmatch(note)) and _AFFIXES.sub("", _bare(name)) not in _FAMILIES
+    return bool(_CODE.fullmatch(note)) and not any(bare in _FAMILIES for bare in without_affixes(_bare(name)))

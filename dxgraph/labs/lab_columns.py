@@ -11,7 +11,7 @@ from dxgraph.labs.column_units import ColumnUnits
 from dxgraph.labs.headers import Heading
 from dxgraph.labs.indicators import Indicator
 from dxgraph.labs.panel import ANALYTES, GLUCOSE, HBA1C
-from dxgraph.labs.result_cells import Written, is_dipstick, read_result
+from dxgraph.labs.result_cells import OFF_SCALE, Written, is_dipstick, numbers_in, read_result
 
 # WHO's criteria for diabetes. They decide a diagnosis, so a hospital's reference ranges do not move them.
 _FASTING_GLUCOSE, _OTHER_GLUCOSE, _HBA1C = 7.0, 11.1, 6.5
@@ -38,6 +38,7 @@ class LabColumn:
         glucose = _FASTING_GLUCOSE if heading.fasting else _OTHER_GLUCOSE
         self._diabetic = {GLUCOSE.indicator: glucose, HBA1C.indicator: _HBA1C}.get(self.name)
         self._doubtful, self._dipstick = heading.doubtful and not confirmed, False
+        self._flags_unread = False
         self.read = lru_cache(maxsize=1 << 14)(self._read)
 
     def survey(self, cell: str) -> None:
@@ -45,15 +46,17 @@ class LabColumn:
             self._numbers[written.unit].append(written.number)
         elif cell and is_dipstick(cell):
             self._dipstick = True
+        elif isinstance(written, str) and self._flag_unread(cell, written):
+            self._flags_unread = True
 
     @property
-    def has_numbers(self) -> bool:
-        return bool(self._numbers)
+    def has_results(self) -> bool:
+        return bool(self._numbers) or self._flags_unread
 
     @property
     def is_urine(self) -> bool:
         """A urine panel has its own 葡萄糖 and 胆红素, which read 阴性 or 2+."""
-        return self._dipstick and not self._numbers
+        return self._dipstick and not self.has_results
 
     def settle(self) -> ColumnReading:
         """After the survey. Raises ValueError if the unit is unknown, doubtful or wrong."""
@@ -76,33 +79,44 @@ class LabColumn:
             return
         convert, (low, high) = self._units.conversion(unit), _UNLIKE_FIBRINOGEN
         if unit == "g/L" or (convert and not low <= convert(middle) <= high):
-            raise ValueError(f"could be fasting glucose or fibrinogen, with its median of {middle:.4g}")
+            raise ValueError("could be fasting glucose or fibrinogen")
 
     def _read(self, cell: str) -> Reading:
         if (written := read_result(cell)) is None:
             return Reading()
         if isinstance(written, str):
-            return self._left_out(cell, written)
+            return self._left_out(written)._replace(flag=self._flag_unread(cell, written))
         unit = written.unit or self._unit
         if written.number <= 0 or not unit:
-            return self._left_out(cell, "is impossible")
+            return self._left_out("is impossible")
         if not (convert := self._units.conversion(unit)):
-            return self._left_out(cell, f"is in no unit of {self.name}")
+            return self._left_out(f"is in no unit of {self.name}")
         if not self._indicator.plausible(value := convert(written.number)):
-            return self._left_out(cell, f"is impossible in {unit}")
+            return self._left_out(f"is impossible in {unit}")
         warning = None
         if self._basis != "option":
             if self._units.absurd(value):
-                return self._left_out(cell, f"is beyond belief in {unit}")
+                return self._left_out(f"is beyond belief in {unit}")._replace(flag=self._flag(value, written.bound))
             if other := self._units.stray(written.number, unit):
-                warning = f"{self.header}: {cell} is extreme in {unit}, and would be ordinary in {other}. Check it."
-        return Reading(LabValue(value, self.header, unit, written.bound), warning, self._flag(value, written))
+                warning = f"{self.header} is extreme in {unit}, and would be ordinary in {other}. Check it."
+        return Reading(LabValue(value, self.header, unit, written.bound), warning, self._flag(value, written.bound))
 
-    def _flag(self, value: float, written: Written) -> str | None:
+    def _flag(self, value: float, bound: str = "") -> str | None:
         # 126 mg/dL is the American limit, and converts to a shade under 7.0.
-        if self._diabetic is None or written.bound == "<" or value < self._diabetic - 0.008:
+        if self._diabetic is None or bound == "<" or value < self._diabetic - 0.008:
             return None
         return f"{self.name} {value:.1f} {self._indicator.unit} ≥ {self._diabetic}"
 
-    def _left_out(self, cell: str, cause: str) -> Reading:
-        return Reading(warning=f"{self.header}: {cell[:20]} {cause}, and was left out.")
+    def _flag_unread(self, cell: str, cause: str) -> str | None:
+        """The highest results are those that labs write remarks on, and no remark may cost a referral."""
+        if self._diabetic is None:
+            return None
+        if cause == OFF_SCALE:
+            return f"{self.name} {OFF_SCALE}"
+        convert = self._units.conversion(self._unit or self._indicator.unit)
+        values = [convert(number) for number in numbers_in(cell)] if convert else []
+        return self._flag(max(filter(self._indicator.plausible, values), default=0))
+
+    def _left_out(self, cause: str) -> Reading:
+        # A row that has shifted may have a name here, so the cell is not quoted.
+        return Reading(warning=f"{self.header} {cause}, and was left out.")

@@ -53,7 +53,8 @@ def test_named_columns(tmp_path):
     text = "id,卡号,描述,B超\n1,K9,腹痛,胆囊结石\n"
     (note,) = read(tmp_path, text, id_column="卡号", text_columns=["描述", "B超"], keep=["text"])
     assert note == Note("K9", "描述：腹痛\nB超：胆囊结石", kept={"text": "描述：腹痛\nB超：胆囊结石"})
-    assert read(tmp_path, text, text_columns=["描述"]) == [Note("1", "腹痛")]
+    with pytest.warns(InputWarning, match="`B超` was not read"):
+        assert read(tmp_path, text, text_columns=["描述"]) == [Note("1", "腹痛")]
 
 
 def test_without_ids_rows_are_counted_whatever_is_above_and_between(tmp_path):
@@ -63,7 +64,7 @@ def test_without_ids_rows_are_counted_whatever_is_above_and_between(tmp_path):
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        ("id,描述\n1,腹痛\n", {}, "no column holds a note.*id, 描述"),
+        ("id,描述\n1,腹痛\n", {}, "no column holds a note.*2 columns.*names: id"),
         ("id,text\n1,腹痛\n", {"id_column": "卡号"}, "no column `卡号`"),
         ("id,text\n1,腹痛\n", {"keep": ["科室"]}, "no column `科室`"),
         ("text,出院诊断\n腹痛,胃炎\n", {"text_columns": ["出院诊断"]}, "holds labels"),
@@ -90,11 +91,13 @@ def test_bad_rows_keep_their_place_and_quote_no_text(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("id,text\n7,腹痛\n7,黑便\n", "1 row.* duplicate id, such as 7"),
+        ("id,text\n7,腹痛\n7,黑便\n", "1 row.* duplicate id, such as row 2 of"),
         ("id,text\n7,腹痛\n,黑便\n", "row 3: `id` is empty"),
         ("id,text\n7,腹痛\n2.02401E+17,黑便\n", "lost digits"),
         ("text,年龄\n腹痛,45\n黑便,450\n", "row 3: `年龄` was not understood"),
-        ("主诉,超声\n腹痛,\n黑便,肝脏形态大小正常而胆囊壁毛糙并且明显增厚\n", "`超声` is no known section"),
+        ("主诉,会诊意见\n腹痛,\n黑便,肝脏形态大小正常而胆囊壁毛糙并且明显增厚\n", "`会诊意见` was not read"),
+        ("主诉,疼痛评分\n腹痛,\n黑便,7\n", "`疼痛评分` was not read"),
+        ("text,性别\n腹痛,1\n黑便,0\n", "coded 0 and 1"),
     ],
 )
 def test_doubtful_rows_are_read_and_reported(tmp_path, text, message):

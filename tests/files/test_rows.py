@@ -109,7 +109,8 @@ def test_a_bad_row_is_refused_or_marked_in_its_place(tmp_path, line, cause):
         ("t.jsonl", '{"a": "\\ud800"}', "row 1: it holds bytes"),
         ("t.xlsx", b"PK\x03\x04 cut off", "damaged"),
         ("t.xls", "<html><table>", "web page"),
-        ("t.docx", b"PK\x03\x04", "not read"),
+        ("t.docx", b"PK\x03\x04", "damaged"),
+        ("t.doc", b"\xd0\xcf\x11\xe0", "not read"),
     ],
     ids=lambda value: value[:24] if isinstance(value, str) else "",
 )
@@ -209,3 +210,46 @@ def test_any_bytes_give_rows_or_a_message_that_names_the_file(tmp_path_factory, 
         assert name in str(error)
     else:
         assert all(row.error or any(row.cells.values()) for row in rows)
+
+
+def test_big5(tmp_path):
+    text = "上腹脹滿三天，伴噁心，無發熱。"
+    assert cells(saved(tmp_path, f"id,text\n1,{text}\n", encoding="cp950")) == [{"id": "1", "text": text}]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+@pytest.mark.parametrize("place", range(3))
+def test_half_a_character_spoils_only_its_row_however_early(tmp_path, encoding, place):
+    lines = [f"{number},上腹胀满，伴反酸。".encode(encoding) for number in range(3)]
+    lines[place] = lines[place][:-1]
+    rows = read_rows(saved(tmp_path, b"\r\n".join([b"id,text", *lines, b""])), lenient=True)
+    assert [row.cells["text"] for row in rows] == [
+        "" if number == place else "上腹胀满，伴反酸。" for number in range(3)
+    ]
+
+
+PAGE = """<html xmlns:x="urn:schemas-microsoft-com:office:excel"><style>td {color: red}</style>
+<table><tr><td colspan=3>一病区</table>
+<TABLE><tr><th rowspan=2>id<th colspan="2">病史</tr><tr><th>主诉<th>现病史</tr></TABLE>
+<table><tr><td rowspan=2 x:str>007</td><td>腹胀<br>反酸</td><td>ALT<AST &amp; PLT<50×10<sup>9</sup></td></tr>
+<tr><td><b>黑便</b></td><td>&nbsp;</td></tr></table>"""
+XML = """<?xml version="1.0" encoding="GB2312"?><?mso-application progid="Excel.Sheet"?>
+<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet" xmlns:ss="urn:schemas-microsoft-com:office:spreadsheet">
+<Worksheet ss:Name="一病区"><Table>
+<Row ss:Index="2"><Cell ss:MergeDown="1"><Data>id</Data></Cell><Cell ss:MergeAcross="1"><Data>病史</Data></Cell></Row>
+<Row><Cell ss:Index="2"><Data>主诉</Data></Cell><Cell><Data>现病史</Data></Cell></Row>
+<Row><Cell ss:MergeDown="1"><Data ss:Type="String">007</Data></Cell><Cell><Data>腹胀&#10;反酸</Data></Cell>
+<Cell><Data>ALT<AST & <![CDATA[PLT<50]]>×10^9</Data></Cell></Row>
+<Row><Cell ss:Index="2"><Data>黑便</Data><Comment><Data>待核</Data></Comment></Cell></Row>
+</Table></Worksheet></Workbook>"""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])
+@pytest.mark.parametrize("text", [PAGE, XML], ids=["web page", "XML"])
+def test_what_hospital_systems_call_xls(tmp_path, text, encoding):
+    assert cells(saved(tmp_path, text, "t.xls", encoding), "id", "主诉", "现病史") == [
+        {"id": "007", "主诉": "腹胀\n反酸", "现病史": "ALT<AST & PLT<50×10^9"},
+        {"id": "007", "主诉": "黑便", "现病史": ""},
+    ]
+    with pytest.raises(InputError, match="cut off"):
+        cells(saved(tmp_path, text[: text.index("黑便") + 1], "t.xls", encoding))

@@ -57,6 +57,12 @@ def around(median, count=200, spread=0.25):
         ("LDL Chol Calc", "低密度脂蛋白", ""),
         ("空腹静脉血糖(GLU0)", "血糖", ""),
         ("A1C (DCCT %)", "糖化血红蛋白", "%"),
+        ("血清尿素测定值", "尿素", ""),
+        ("血糖检验结果(mmol/L)", "血糖", "mmol/L"),
+        ("空腹甘油三酯水平", "甘油三酯", ""),
+        ("谷丙转氨酶ALT检测值", "ALT", ""),
+        ("總膽固醇", "总胆固醇", ""),
+        ("肌酐 > 结果", "肌酐", ""),
     ],
 )
 def test_headers_name_their_indicator_and_unit(header, indicator, unit):
@@ -86,6 +92,10 @@ def test_headers_name_their_indicator_and_unit(header, indicator, unit):
         "尿常规-葡萄糖",
         "Fbg(g/L)",
         "FBG(纤维蛋白原)",
+        "肌酐参考值",
+        "尿肌酐检测值",
+        "肌酐 > 参考范围",
+        "尿常规 > 白蛋白",
     ],
 )
 def test_headers_that_only_resemble_an_indicator_are_not_read(header):
@@ -105,6 +115,9 @@ def test_headers_that_only_resemble_an_indicator_are_not_read(header):
         ("5.6↑ (3.9-5.2)", Written(5.6)),
         ("低于0.5", Written(0.5, bound="<")),
         ("5,6", Written(5.6)),
+        ("31.2↑↑（危急值）", Written(31.2)),
+        ("危急值：31.2", Written(31.2)),
+        ("31.2 mmol/L ★ 已复核", Written(31.2, "mmol/L")),
         ("1,204.5", Written(1204.5)),
         ("未查", None),
         ("--", None),
@@ -133,7 +146,7 @@ def test_each_unit_is_told_from_the_values_and_never_passes_for_another(analyte)
         cells = around(analyte.typical / INDICATORS[analyte.indicator].factor(unit), spread=analyte.spread / 2)
         assert table_of(name, cells).columns[0].unit == unit
         for wrong in set(units) - {unit}:
-            with pytest.raises(InputError, match=rf"`{name} \({wrong}\)` is said to be in {wrong}.*looks like {unit}"):
+            with pytest.raises(InputError, match=rf"`{name} \({wrong}\)` is said to be in {wrong}.*look like {unit}"):
                 table_of(f"{name} ({wrong})", cells)
 
 
@@ -143,7 +156,7 @@ def test_each_unit_is_told_from_the_values_and_never_passes_for_another(analyte)
         ("体重", around(140, spread=0.1), "could be in"),
         ("总胆固醇", around(30), "implausible"),
         ("白蛋白(%)", [60], "no known unit"),
-        ("总胆固醇", ["190 mmol/L"] * 3, "looks like mg/dL"),
+        ("总胆固醇", ["190 mmol/L"] * 3, "look like mg/dL"),
         ("甘油三酯(mmol/L)", around(1.4) + around(130, 40), "mix units"),
         ("FBG", around(3), "glucose or fibrinogen"),
         ("Fbg (mg/dL)", around(300), "glucose or fibrinogen"),
@@ -181,7 +194,7 @@ def test_cells_may_each_have_their_unit():
 def test_an_impossible_value_is_reported_and_left_out(cell):
     *others, person = table_of("甘油三酯(mmol/L)", [*around(1.4), cell])
     assert not person.values
-    assert cell in person.warnings[0]
+    assert "甘油三酯(mmol/L)" in person.warnings[0] and cell not in person.warnings[0]
     assert all(other.values and not other.warnings for other in others)
 
 
@@ -246,3 +259,73 @@ def test_the_example_reads_alike_as_gbk_with_semicolons_and_as_a_workbook(tmp_pa
 def test_units_may_stand_in_a_row_under_the_header(tmp_path):
     (tmp_path / "table.csv").write_text("id,TBIL,CREA,BMI\n,mg/dL,mg/dL,-\na,2,1,\n", "utf-8")
     assert values_of(CheckupTable(tmp_path / "table.csv", INDICATORS)) == [{"总胆红素": 34.2, "肌酐": 88.4}]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "31.2 危急值",
+        "31.2#",
+        "31.2（脂血）",
+        "31.2/30.8",
+        "复查 31.2",
+        "Hi",
+        "HIGH!",
+        "超出检测上限",
+        "↑↑",
+        ">33.3",
+        "58",
+    ],
+)
+@pytest.mark.parametrize("others", [[], ["5.2"], ["5.2"] * 30])
+def test_no_way_of_writing_a_very_high_glucose_costs_its_flag(cell, others):
+    rows = [{"空腹血糖(mmol/L)": glucose, "餐后2h血糖": "6.6"} for glucose in (cell, *others)]
+    assert [bool(person.flags) for person in CheckupTable(rows, INDICATORS)] == [True, *[False] * len(others)]
+
+
+@pytest.mark.parametrize("cell", ["LO", "5.2（溶血）", "溶血，10月9日重抽", "08:30未到", "2024.10.12补"])
+def test_other_remarks_are_no_high_glucose(cell):
+    person, _ = table_of("空腹血糖(mmol/L)", [cell, "5.2"])
+    assert person.warnings and not person.flags
+
+
+def test_a_crisis_without_a_unit_never_passes_for_a_low_glucose():
+    with pytest.raises(InputError, match="could be in mg/dL or mmol/L"):
+        table_of("血糖", [44])
+
+
+def people_in(folder, text):
+    (folder / "table.csv").write_text(text, "utf-8")
+    return list(CheckupTable(folder / "table.csv", INDICATORS))
+
+
+@pytest.mark.parametrize(
+    ("rows", "bad"),
+    [
+        ("a,20,5.1,x\nb,22,1\n", [False, True]),
+        ("a,20,5.1,\nb,5.3,x\nc,20,5.1,x\n", [False, True, False]),
+        ("a,20,5.1\nb,22,5.3,x\nc,20,5.1\n", [False, False, False]),
+        ("a,20,5.1,x\n合计,20,5.1,\n制表人：某甲\n", [False]),
+    ],
+    ids=["cut off", "a cell lost", "empty ends left out", "a total and a footnote"],
+)
+def test_a_short_row_is_reported_unless_that_is_the_files_habit(tmp_path, rows, bad):
+    people = people_in(tmp_path, "id,ALT,血糖,备注\n" + rows)
+    assert ["fewer cells" in (person.error or "") for person in people] == bad
+
+
+def test_a_header_of_two_rows_with_a_range_beside_each_result(tmp_path):
+    text = "体检号,年龄,年龄单位,肌酐,,血糖,\n,,,结果,参考范围,空腹,餐后2h\na,30,月,80,57-97,5.0,11.5\n"
+    (person,) = people_in(tmp_path, text)
+    assert (person.age, values_of([person]), person.flags) == (2.5, [{"肌酐": 80}], ["血糖 11.5 mmol/L ≥ 11.1"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["某甲,13700001111,男,23.5\n某乙,13700002222,女,21.0\n", "姓名,项目,结果\n某甲,ALT,23.5\n某甲,AST,21.0\n"],
+    ids=["no header", "a row for each test"],
+)
+def test_a_refusal_quotes_no_cell(tmp_path, text):
+    with pytest.raises(InputError) as raised:
+        people_in(tmp_path, text)
+    assert not any(cell in str(raised.value) for cell in ("某甲", "1370000", "23.5"))
