@@ -21,7 +21,6 @@ from dxgraph.text.reader import Reader
 Data = str | os.PathLike[str] | Iterable[Any]
 
 CASEBOOK = "casebook"
-_UNLINKED_SHOWN = 8
 
 
 def labelled_records(data: Data, options: LabelOptions | None = None, reader: Reader | None = None) -> list[Record]:
@@ -47,8 +46,7 @@ def link_records(records: list[Record], reader: Reader, options: LabelOptions | 
     """The second half of `labelled_records`, for a caller that reads its files before it opens the graph."""
     records = _linker(reader, options).link_records(records)
     if names := unlinked(records):
-        shown = ", ".join(f"{name[:30]} ({count})" for name, count in names[:_UNLINKED_SHOWN])
-        message = f"{len(names):,} label(s) name no disease in the graph: {shown}. `dxgraph labels` lists them all."
+        message = f"{len(names):,} label(s) name no disease in the graph. `dxgraph labels` lists them."
         warnings.warn(message, InputWarning, stacklevel=2)
     return records
 

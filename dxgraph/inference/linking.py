@@ -21,6 +21,13 @@ _LABEL_HEADERS, _DISEASE_HEADERS = ("label", "原名称", "诊断名称"), ("dis
 _NOT_CURRENT = re.compile(r"[?？]|待排|待查|待除外|可能|疑似|可疑|不除外|术后$|切除|病史|个人史|家族史")
 _LEAST_CERTAIN_FIRST = ("", "wording", "code", "mapping", "name")
 _PHRASES = re.compile(r"[,，;；、]")
+_QUALIFIED = re.compile(
+    r"(?P<name>\w{2,20}?)[-(,]?(?P<qualifier>非\w{1,5}[性型])\)?|(?P<first_qualifier>非\w{1,5}?[性型])(?P<later_name>\w{2,20})"
+)
+_DENIAL = re.compile(
+    r"(?:非|不伴有?|无|未(?:见|合并|发生)?|已?排除|(?<!不)除外)(\w{1,6}?[性型]|\w+)|(?<=[(,])(\w+?)(?:阴性|已排除|已?除外)"
+)
+_DENIED_WORD = re.compile(r"[^\W或及和与性型]{2,}")
 
 
 class Linker:
@@ -64,7 +71,12 @@ class Linker:
                 return "mapping", self._mapping[key_of(written)]
         if (place := self._names.get(key_of(label.name))) is not None:
             return "name", [place]
-        named, coded = self._named_in(label.name), self._by_code(label.codes)
+        if reordered := [self._names[name] for name in _reordered(label.name) if name in self._names]:
+            return "wording", reordered[:1]
+        named, coded = (
+            [place for place in places if not self._is_denied(place, label.name)]
+            for places in (self._named_in(label.name), self._by_code(label.codes))
+        )
         # 肝囊肿 and 脂肪肝 share a category, so a code that fits a disease in the name says which comes first, no more.
         categories = {code[:3]: order for order, code in enumerate(label.codes)}
         named.sort(key=lambda place: categories.get(self._code(place)[:3], len(label.codes)))
@@ -85,6 +97,18 @@ class Linker:
                 ]
         specific = self._reader.hierarchy.most_specific(set(found))
         return [place for place in dict.fromkeys(found) if place in specific]
+
+    def _is_denied(self, place: int, label: str) -> bool:
+        """急性肝炎 alone stands for 急性病毒性肝炎, but not in a label that says 非病毒性."""
+        concepts, text = self._reader.knowledge.concepts, key_of(label)
+        names = [key_of(concepts[kin].name) for kin in (place, *self._reader.hierarchy[place])]
+        denied = {word for denial in _DENIAL.finditer(text) for word in _DENIED_WORD.findall(denial[1] or denial[2])}
+        affirmed = _DENIAL.sub(" ", text)
+        return any(
+            word not in affirmed and re.search(f"(?<![不失]){word}", _DENIAL.sub(" ", name))
+            for word in denied
+            for name in names
+        )
 
     def _by_code(self, codes: Sequence[str]) -> list[int]:
         """The one most general disease under the code. A shorter code serves only if that disease is unspecified."""
@@ -118,6 +142,14 @@ class Linker:
             if label and diseases:
                 mapping[key_of(label)] = [self._names[key_of(name)] for name in names]
         return mapping
+
+
+def _reordered(label: str) -> list[str]:
+    """急性肝炎（非病毒性） with its qualifier at each place in the name, of which one gives 急性非病毒性肝炎."""
+    if not (match := _QUALIFIED.fullmatch(key_of(label))):
+        return []
+    name, qualifier = match["name"] or match["later_name"], match["qualifier"] or match["first_qualifier"]
+    return [name[:at] + qualifier + name[at:] for at in range(len(name))]
 
 
 class LabelLink(NamedTuple):

@@ -110,7 +110,7 @@ def test_an_admissions_rows_merge_by_document_type(table, reader):
     )
     first, second = labelled_records(path, LabelOptions(merge=True, document_types=["入院记录", "首次病程"]))
     assert (titles(first.labels), titles(second.labels)) == (["胃癌"], ["痔"])
-    read = {reader.knowledge.concepts[hit[2]].name for hit in reader.read(first.note).hits}
+    read = {reader.knowledge.concepts[found.concept].name for found in reader.read(first.note).observations}
     assert {"上腹痛", "黑便"} <= read and "胃癌" not in first.note.text
     with pytest.warns(InputWarning, match="--merge"):
         assert [record.patient for record in labelled_records(path)] == ["1", "1", "1", "2"]
@@ -163,10 +163,29 @@ def test_linking(reader, label, diseases):
     assert [linked.disease for linked in Linker(reader).link([label])] == diseases
 
 
+@pytest.mark.parametrize(
+    ("cell", "opposite"),
+    [
+        ("肝脓肿（非细菌性）", "细菌性肝脓肿"),
+        ("肝癌(非原发性) C22.000", "原发性肝癌"),
+        ("非病毒性急性肝炎", "急性病毒性肝炎"),
+        ("急性肝炎，非病毒性", "急性病毒性肝炎"),
+        ("急性肝炎（病毒性已排除）", "急性病毒性肝炎"),
+    ],
+)
+def test_a_label_is_never_linked_to_what_it_denies(reader, cell, opposite):
+    assert opposite not in [linked.disease for linked in Linker(reader).link(labels_in(cell))]
+
+
+def test_a_denial_leaves_the_rest_of_its_label_linked(reader):
+    labels = labels_in("急性阑尾炎（未穿孔）；胃溃疡，不伴出血")
+    assert [linked.disease for linked in Linker(reader).link(labels)] == ["急性阑尾炎", "胃溃疡"]
+
+
 def test_a_mapping_table_links_and_unlinks(table, reader):
     notes = table("id,text,诊断\n1,腹痛,1.胃MT 2.食管癌 3.高血压\n")
     mapping = table("label,disease\n胃mt,胃癌\n食管癌,-\n高血压,\n", "对照.csv")
-    with pytest.warns(InputWarning, match=r"2 label.*食管癌 \(1\), 高血压 \(1\)"):
+    with pytest.warns(InputWarning, match=r"2 label\(s\) name no disease in the graph\. `dxgraph labels`"):
         (record,) = labelled_records(notes, LabelOptions(mapping=mapping), reader)
     assert [label.disease for label in record.labels] == ["胃癌", None, None]
     with pytest.raises(InputError, match="row 2: the graph has no disease named 无此病"):

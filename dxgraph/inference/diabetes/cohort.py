@@ -93,10 +93,10 @@ def cohort_of(tables: Sequence[tuple[str, Iterable[Checkup]]], label: Label) -> 
             if checkup.error:
                 raise InputError(checkup.error)
             try:
-                answer = label.read(cell := checkup.kept[label.column])
+                answer = label.read(checkup.kept[label.column])
             except ValueError as wanted:
                 where = f"{source}, row {place} under the header"
-                raise InputError(f"{where}: `{label.column}` is {cell[:20]!r}, but must be {wanted}.") from wanted
+                raise InputError(f"{where}: `{label.column}` must be {wanted}.") from wanted
             doubtful += bool(checkup.warnings)
             if answer is None:
                 unlabelled += 1
