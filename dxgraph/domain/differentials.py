@@ -37,5 +37,6 @@ class Differentials(Result, frozen=True, kw_only=True):
     leading: str | None = None
     differentials: list[Differential] = []
     notice: str | None = None
+    warnings: list[str] = []
     band: tuple[float, float] | None = None
     topic_words: dict[int, list[str]] = {}

@@ -10,8 +10,9 @@ _SIDES: dict[str | None, str] = {"left": "左", "right": "右", "both": "双侧"
 
 
 class Note(Struct, frozen=True):
-    """Section columns are joined into `text` under their headings. `sex` and `age` (years) override the text's.
+    """Section columns are joined into `text` under their headings. `sex` and `age` (years) come from columns.
 
+    They serve where the text agrees or is silent. Where it disagrees, neither is used.
     A row that could not be read is a note with an `error`, so that it keeps its place in the output.
     """
 

@@ -18,13 +18,14 @@ class Result(Struct, frozen=True, kw_only=True):
 
 
 class Extraction(Result, frozen=True, kw_only=True):
-    """`unread` holds the phrases that gave no mention, when they were asked for."""
+    """`unread` holds the phrases that gave no mention, when they were asked for. `warnings` are of disputed columns."""
 
     sex: str | None = None
     age: float | None = None
     mentions: list[Mention] = []
     measurements: list[Measurement] = []
     unread: list[str] = []
+    warnings: list[str] = []
 
 
 class Evidence(Struct, frozen=True, gc=False):

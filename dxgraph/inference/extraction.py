@@ -70,6 +70,7 @@ class Extractor:
             mentions=mentions_of(text, read, concepts),
             measurements=measurements,
             unread=[text[start:end].strip() for start, end in unread_spans(read)] if self._unread else [],
+            warnings=read.disputes,
         )
 
 

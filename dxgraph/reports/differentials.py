@@ -19,7 +19,8 @@ def _cells(result: Differentials) -> dict[str, Cell]:
             own = [found.name, found.icd10, round(found.score, 3), listed(_telling(found))]
         cells |= zip((f"{name}_{rank}" for name in ("differential", "icd10", "score", "tell_apart")), own, strict=True)
     others = result.differentials[_RANKS_WITH_COLUMNS:]
-    return cells | {"other_differentials": listed(found.name for found in others), "notice": result.notice}
+    cells["other_differentials"] = listed(found.name for found in others)
+    return cells | {"notice": result.notice, "warnings": listed(result.warnings)}
 
 
 @result_lines.register
@@ -31,6 +32,7 @@ def _lines(result: Differentials) -> Iterator[str]:
     for rank, found in enumerate(result.differentials, 1):
         yield f"{rank:>2}. {found.name}  {found.icd10 or ''}  score {found.score:.2f}  ({', '.join(found.reasons)})"
         yield from (f"      {line}" for line in _telling(found))
+    yield from (f"Warning: {warning}" for warning in result.warnings)
 
 
 def _telling(found: Differential) -> Iterator[str]:

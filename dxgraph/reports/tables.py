@@ -46,9 +46,10 @@ def _extraction_cells(result: Extraction) -> dict[str, Cell]:
     for status in get_args(Status):
         cells[status] = listed(found.name for found in result.mentions if found.status == status)
     values = [found for found in result.measurements if found.value is not None and not found.problem]
+    problems = [f"{found.indicator}: {found.problem}" for found in result.measurements if found.problem]
     return cells | {
         "measurements": listed(f"{found.indicator} {found.value:g} {found.unit}".strip() for found in values),
-        "warnings": listed(f"{found.indicator}: {found.problem}" for found in result.measurements if found.problem),
+        "warnings": listed([*problems, *result.warnings]),
         "unread": listed(result.unread),
     }
 

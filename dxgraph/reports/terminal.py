@@ -39,6 +39,7 @@ def _extraction_lines(result: Extraction) -> Iterator[str]:
     if not result.mentions:
         yield "No finding was read."
     yield from (f"Warning: {found.text}: {found.problem}" for found in result.measurements if found.problem)
+    yield from (f"Warning: {warning}" for warning in result.warnings)
 
 
 @result_lines.register

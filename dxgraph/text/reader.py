@@ -13,13 +13,15 @@ from dxgraph.domain.knowledge import Knowledge
 from dxgraph.domain.network import RESULT_KINDS
 from dxgraph.domain.notes import Note
 from dxgraph.domain.observations import Observation
+from dxgraph.domain.patient import settle_age, settle_sex
 from dxgraph.text.clean import CleanText, clean
 from dxgraph.text.compose import NO_SITE, Phrase, borrowed_span, compose
 from dxgraph.text.layout import Layout, lay_out
 from dxgraph.text.lexicon import Lexicon
 from dxgraph.text.link import ConceptLinker, Link
+from dxgraph.text.numerals import NUMERAL
 from dxgraph.text.observing import Observer
-from dxgraph.text.patient import read_patient
+from dxgraph.text.patient import find_age, read_patient
 from dxgraph.text.qualify import qualify
 from dxgraph.text.sections import Section
 from dxgraph.text.similarity import LONGEST, SHORTEST, Similarity
@@ -50,6 +52,7 @@ class ReadNote(NamedTuple):
     `observations` are of findings and diseases. If they were asked for, `descriptions` are the rest, which have no
     concept: a sign at a site (左股骨颈骨折), or an examination that found nothing, which is denied and has no sign.
     `tagged` holds a tagger's spans that name no concept, with their labels.
+    `disputes` warns of a sex or an age that was left unknown, since its column and the text disagree.
     """
 
     sex: str | None
@@ -60,6 +63,7 @@ class ReadNote(NamedTuple):
     tagged: list[tuple[Observation, str]]
     cleaned: CleanText
     layout: Layout
+    disputes: list[str]
 
     @property
     def sections(self) -> list[Section]:
@@ -90,8 +94,7 @@ class Reader:
     def read(self, note: Note, tagged: Sequence[Tagged] = (), describe: bool = False) -> ReadNote:
         cleaned = clean(note.text, self.lexicon.splits_word)
         layout = lay_out(cleaned.text)
-        sex, age = read_patient(layout.readable)
-        sex, age = note.sex or sex, age if note.age is None else note.age
+        sex, age, disputes = _patient(note, layout.readable)
         values = self._values.read(layout.readable, sex, age)
         tokens = find_terms(layout.body, self.lexicon, [value[:2] for value in values])
         qualifiers = qualify(tokens, layout.sections)
@@ -120,6 +123,7 @@ class Reader:
             [(span, label) for span, label in spans if span],
             cleaned,
             layout,
+            disputes,
         )
 
     def _misspelt(self, tokens: Tokens) -> Iterator[Link]:
@@ -158,6 +162,14 @@ class Reader:
                 else:
                     links.append(Link(concept, start, end, start))
         return rest
+
+
+def _patient(note: Note, text: str) -> tuple[str | None, float | None, list[str]]:
+    sex, age = read_patient(text)
+    written = None if note.age is None else find_age(text)
+    is_rough = written is not None and not re.search(NUMERAL, text[written.start : written.end])
+    (sex, about_sex), (age, about_age) = settle_sex(note.sex, sex), settle_age(note.age, age, is_rough)
+    return sex, age, list(filter(None, (about_sex, about_age)))
 
 
 def _as_given(value: Value, cleaned: CleanText) -> Value:

@@ -67,6 +67,7 @@ class DifferentialRanker:
             leading=None if ranking.leading is None else ranker.candidates[ranking.leading].name,
             differentials=differentials,
             notice=NOTHING_KNOWN if not differentials else None if ranking.explained else POORLY_EXPLAINED,
+            warnings=read.disputes,
             band=ranker.settings.band if plotted else None,
             topic_words={topic: ranker.model.topic_words[topic - 1] for topic in plotted} if ranker.model else {},
         )
