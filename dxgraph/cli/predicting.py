@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 SOME_ROWS_FAILED = 3
 
 NotesArgument = Annotated[
-    Path | None, typer.Argument(exists=True, help="JSONL, JSON, CSV, TSV, xlsx, a text file or a folder of them.")
+    Path | None,
+    typer.Argument(exists=True, help="JSONL, JSON, CSV, TSV, Excel, or a .txt or .docx note or a folder of them."),
 ]
 Text = Annotated[str | None, typer.Option(help="One note, in place of NOTES.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write .jsonl, .csv, .xlsx or .html.")]

@@ -9,15 +9,17 @@ from typing import Any
 
 from dxgraph.domain.characters import key_of
 from dxgraph.files.cells import as_text
-from dxgraph.files.lab_names import Lab, examination_of, lab_of
+from dxgraph.files.lab_names import Lab, examination_of, lab_of, with_unit
 
 _NO = re.compile(r"false|no?|f|否|无|没有|否认|未见|阴性|absent|negative|denied|\(?-\)?|×")
 _YES = re.compile(r"true|y(?:es)?|t|是|有|存在|阳性|present|positive|\(?\+\)?|[√✓]")
 _UNSAID = re.compile(
     r"-{2,}|[/\\?]*|n/?a|null|none|nan|unknown|不详|未知|未提及|未[查检做测问]|未(?:检查|检测|记录)|待查"
 )
-_NUMBER = re.compile(r"([^\d]{0,3}\d[\d.]*(?:[-~/][\d.]+)?) ?(?:\(?([HL])\2?\)?)?([↑↓]*)")
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_NUMBER = re.compile(r"([^\d]{0,3}\d[\d.．]*(?:[-~/][\d.]+)?) ?(?:\(?([HL])\2?\)?)?([↑↓]*)")
+_THOUSANDS = re.compile(r"(?<=\d)(?<!^0)[,'\s](?=\d{3}(?!\d))")
+_DECIMAL_COMMA = re.compile(r"^(\d+),(?=\d)")
+_EXPONENT = re.compile(r"\d(?:\.\d+)?[eE][-+]0\d")
 _DENIALS_ALONE = re.compile(r"无[^；]+(?:；无[^；]+)*")
 _SITE = re.compile(r"[部区腹肺心肝脾肾肢]$")
 # An item of a list may carry its name beside its value.
@@ -66,7 +68,7 @@ def field_text(name: str, value: Any) -> str:
         # 是 and 无 say whether it was done.
         return "" if cell.isdigit() or (is_answer(cell) and "性" not in cell) else f"{examination}：{cell}"
     if _NO.fullmatch(key) or key == "0":
-        return f"{name}：{cell}" if name.endswith("史") and not cell.isascii() else f"无{name}"
+        return f"无{name}"
     return name if _is_yes(cell) else f"{name}：{cell}"
 
 
@@ -82,7 +84,7 @@ def _described(name: str, value: Mapping[Any, Any]) -> str:
     if answer is not None and not _is_yes(answer):
         return field_text(name, answer)
     if result is not None:
-        return field_text(f"{name}({unit})" if unit and lab_of(f"{name}({unit})") else name, result)
+        return field_text(with_unit(name, unit), result)
     text = section_text(details)
     # In {"出血": {"呕血": false}} the name is only a heading. It stays where it is the site: 腹部, with 压痛.
     if answer is None and denial is None and (not text or (_DENIALS_ALONE.fullmatch(text) and not _SITE.search(name))):
@@ -99,7 +101,10 @@ def _measurement(lab: Lab, cell: str) -> str:
         return ""  # a dash is negative under 尿蛋白, but missing under 血钾
     if lab.qualitative and is_answer(cell):
         return f"{lab.name}：{'阳性' if _YES.fullmatch(key_of(cell)) else '阴性'}"
-    if not (number := _NUMBER.fullmatch(cell := _THOUSANDS.sub("", cell))):
+    cell = _DECIMAL_COMMA.sub(r"\1.", _THOUSANDS.sub("", cell))
+    if _EXPONENT.fullmatch(cell):
+        cell = f"{float(cell):f}".rstrip("0").rstrip(".")
+    if not (number := _NUMBER.fullmatch(cell)):
         return f"{lab.name}：{cell}"
     unit = f"×{lab.unit}" if lab.unit[:1].isdigit() else lab.unit
     return f"{lab.name}：{number[1]}{unit}{number[3][:1] or {'H': '↑', 'L': '↓'}.get(number[2], '')}"

@@ -9,7 +9,7 @@ from dxgraph.files.columns import IDENTITY, Columns
 from dxgraph.files.fields import field_text, is_answer
 from dxgraph.files.header_names import is_label, plain
 from dxgraph.files.header_rows import holds_data
-from dxgraph.files.lab_names import lab_of
+from dxgraph.files.lab_names import lab_of, with_unit
 
 # The columns of a report that has a row for each test.
 _TEST = re.compile(r"(?:检[验查测]|化验)?(?:项目|指标)(?:名称)?|名称|中文名称?|症状|体征")
@@ -54,7 +54,7 @@ def _lines(rows: list[Sequence[str]]) -> Iterator[str]:
         elif (columns := _test_columns(header)) and len(row) == len(header) and row[columns[1]]:
             unit = next((cell for name, cell in zip(header, row, strict=True) if plain(name) == "单位"), "")
             name = row[columns[0]]
-            yield _field(f"{name}({unit})" if unit and lab_of(f"{name}({unit})") else name, row[columns[1]])
+            yield _field(with_unit(name, unit) if lab_of(name) else name, row[columns[1]])
         elif not columns and len(row) == len(header) and sum(map(bool, row)) > 1 and not _is_section(row[0]):
             yield "；".join(filter(None, map(_field, header, row)))
         else:
@@ -69,9 +69,11 @@ def _side_by_side(cells: list[str]) -> str:
             # An empty field is followed at once by the next name.
             is_empty = _is_known(cells[0]) and not _is_section(name)
             parts.append("" if is_empty else _field(name, cells.pop(0)))
+        elif parts and not _is_section(name):
+            parts[-1] += f" {name}"
         else:
             parts.append(f"{name}：" if _is_section(name) else name)
-    return " ".join(filter(None, parts))
+    return "；".join(filter(None, parts))
 
 
 def _field(name: str, cell: str) -> str:

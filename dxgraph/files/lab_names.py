@@ -66,6 +66,15 @@ def lab_of(header: str) -> Lab | None:
     return Lab(name, unit) if len(pieces) == 1 and re.fullmatch(_PER_VOLUME, unit) else None
 
 
+def with_unit(header: str, unit: str | None) -> str:
+    """A test's header, with the unit that another cell states."""
+    return f"{header}({unit})" if unit and is_unit(unit) else header
+
+
+def is_unit(cell: str) -> bool:
+    return bool(_UNIT.fullmatch(fold(cell[:30]).strip(" ()[]")))
+
+
 @lru_cache(maxsize=4096)
 def examination_of(header: str) -> str | None:
     """腹部CT, from 腹部CT检查结果."""

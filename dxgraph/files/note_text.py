@@ -3,10 +3,10 @@
 import re
 
 from dxgraph.files.cells import Row
-from dxgraph.files.columns import Layout, part_of_section
-from dxgraph.files.fields import field_text, section_text
+from dxgraph.files.columns import SECTIONS, Layout, part_of_section
+from dxgraph.files.fields import field_text, is_answer, section_text
 from dxgraph.files.header_names import UNDER
-from dxgraph.files.lab_names import lab_of
+from dxgraph.files.lab_names import with_unit
 from dxgraph.files.limits import NOTE_CHARACTERS
 
 # Chinese that an earlier program read in the wrong encoding, or could not write.
@@ -24,6 +24,8 @@ def note_text(row: Row, layout: Layout) -> str:
             continue
         if not heading:
             whole = row.raw[key] if isinstance(row.raw[key], str) else cell
+        elif heading not in SECTIONS and (is_answer(cell) or cell in ("0", "1")):
+            sections.append(field_text(heading, cell))  # a finding's own column, named by the user
         elif cell not in whole or part_of_section(key):
             part = part_of_section(row.headers[key])
             text = field_text(part[1], cell) if part else section_text(row.raw[key])
@@ -38,8 +40,7 @@ def _result(row: Row, key: str) -> str:
     name, value = row.headers[key], row.raw[key]
     units = (f"{name}单位", f"{name.rpartition(UNDER)[0]}{UNDER}单位", f"{name}_unit")
     unit = next(filter(None, (row.cells.get(other.lower()) for other in units)), "")
-    name = f"{name}({unit})" if unit and lab_of(f"{name}({unit})") else name
-    return field_text(name, row.cells[key] if isinstance(value, str) else value)
+    return field_text(with_unit(name, unit), row.cells[key] if isinstance(value, str) else value)
 
 
 def fault_of(row: Row, layout: Layout, text: str) -> str | None:

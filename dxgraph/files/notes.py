@@ -14,7 +14,7 @@ from dxgraph.errors import InputError, InputWarning
 from dxgraph.files.columns import Columns, Layout
 from dxgraph.files.fields import is_answer
 from dxgraph.files.header_names import find
-from dxgraph.files.lab_names import examination_of, lab_of
+from dxgraph.files.lab_names import examination_of, is_unit, lab_of, with_unit
 from dxgraph.files.note_text import fault_of, note_text
 from dxgraph.files.patient_rows import known_columns, patient_rows, require_header
 from dxgraph.files.people import is_coded_from_zero
@@ -58,7 +58,17 @@ def read_notes_with_rows(path: Path, columns: Columns) -> Iterator[tuple[Note, R
     rows = text_rows(path) if texts else patient_rows(path, columns.expects)
     if (first := next(rows, None)) is None:
         raise InputError(f"{path}: there are no notes in it. A table needs a header row, and notes under it.")
-    yield from pair_with_notes(chain([first], rows), columns, str(path))
+    yield from pair_with_notes(_with_units(first, rows, columns), columns, str(path))
+
+
+def _with_units(first: Row, rest: Iterator[Row], columns: Columns) -> Iterator[Row]:
+    """A row of units under the header is no note, and belongs to the tests' headers."""
+    layout = columns.layout(list(first.cells))
+    has_text = any(len(first.cells[key]) > 1 for key, _ in layout.body)
+    if has_text or not any(is_unit(first.cells[key]) for key in layout.results):
+        return chain([first], rest)
+    headers = {**first.headers, **{key: with_unit(first.headers[key], first.cells[key]) for key in layout.results}}
+    return (row._replace(headers=headers) for row in rest)
 
 
 def pair_with_notes(rows: Iterator[Row], columns: Columns, source: str) -> Iterator[tuple[Note, Row]]:

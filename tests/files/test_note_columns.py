@@ -61,12 +61,23 @@ def test_a_main_diagnosis_belongs_to_its_group(tmp_path):
         ({"Hb": 7.5, "Hb单位": "g/dL", "胆红素(DBIL)": 40}, {"血红蛋白": 75, "直接胆红素": 40}),
         ({"尿常规-白细胞": "30/HP", "血常规-白细胞": 6}, {"尿白细胞": 30, "白细胞": 6}),
         ({"T": 39, "血压(mmHg)": "80/50"}, {"体温": 39, "收缩压": 80, "舒张压": 50}),
+        ({"血钾": "2,6", "脂肪酶": "1\xa0250", "血钠": "1.28E+02"}, {"血钾": 2.6, "脂肪酶": 1250, "血钠": 128}),
         ({"血钾": "-", "脂肪酶": "未查", "血钠": None}, {}),
     ],
 )
 def test_lab_columns_are_measurements(extract, columns, measured):
     result = extract({"主诉": "乏力", **columns})
     assert {found.indicator: found.value for found in result.measurements if found.indicator != "休克指数"} == measured
+
+
+def test_units_may_stand_in_a_row_under_the_header(tmp_path, extract):
+    (note,) = read_notes(saved(tmp_path, "id,text,Hb\n,,g/dL\n1,乏力,13.5\n"))
+    assert [found.value for found in extract(note).measurements] == [135]
+
+
+def test_a_findings_own_column_is_read_when_it_is_named():
+    (note,) = notes_from({"主诉": "乏力", "黄疸": False, "腹泻": 1}, text_columns=["主诉", "黄疸", "腹泻"])
+    assert note.text == "主诉：乏力\n无黄疸\n腹泻"
 
 
 def test_only_tests_join_the_note():
