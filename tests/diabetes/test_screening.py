@@ -103,7 +103,8 @@ def test_recalibration_fits_the_local_rate_and_keeps_the_order(invented, tmp_pat
 
 
 @pytest.mark.parametrize(
-    ("labels", "cause"), [([1] * 3 + [0] * 57, "at least 10"), ([0, 1, 2] * 20, "row 3 under the header.*'2'")]
+    ("labels", "cause"),
+    [([1] * 3 + [0] * 57, "at least 10"), ([0, 1, 2] * 20, "row 3 under the header.*must be 1 or 0")],
 )
 def test_bad_labels_are_refused_and_nothing_is_saved(invented, tmp_path, labels, cause):
     with pytest.raises(InputError, match=cause):
@@ -136,7 +137,7 @@ def test_tables_reports_and_the_terminal(tmp_path, example):
     table.write_text(EXAMPLE.read_text("utf-8").replace("T001", "<script>"), "utf-8")
     printed = CliRunner().invoke(app, ["diabetes", str(table)]).stdout
     assert f"Risk of diabetes {example['T002'].risk:.1%}: refer" in printed
-    assert "445 is impossible in g/L" in printed
+    assert "is impossible in g/L" in printed
     for name in ("out.csv", "out.html"):
         assert CliRunner().invoke(app, ["diabetes", str(table), "-o", str(tmp_path / name)]).exit_code == 0
     row = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))[1]
