@@ -23,14 +23,14 @@ from dxgraph.domain.records import Record
 from dxgraph.errors import InputWarning
 from dxgraph.evaluation.diagnosis import Method, Tested, fixed, trained
 from dxgraph.graph.projections import page_rank
-from dxgraph.inference.extraction import BatchReader
 from dxgraph.inference.diagnosis.learning.classes import Marking
 from dxgraph.inference.diagnosis.learning.fitting import FitSettings
 from dxgraph.inference.diagnosis.learning.saved import with_weights
-from dxgraph.inference.diagnosis.learning.training import fit
 from dxgraph.inference.diagnosis.learning.study import Study
-from dxgraph.inference.noderank.network import Network
+from dxgraph.inference.diagnosis.learning.training import fit
 from dxgraph.inference.diagnosis.predictor import Diagnoser
+from dxgraph.inference.extraction import BatchReader
+from dxgraph.inference.noderank.network import Network
 from dxgraph.metrics.bootstrap import bootstrap
 from dxgraph.metrics.folds import Fold, patient_folds
 from dxgraph.metrics.multilabel import first_rank

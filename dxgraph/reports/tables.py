@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from dxgraph.domain.notes import Status
-from dxgraph.domain.results import Diagnoses, Diagnosis, Evidence, Extraction, Opinion, Result, Urgent
+from dxgraph.domain.results import Diagnoses, Diagnosis, Extraction, Opinion, Result, Urgent
 from dxgraph.files.output import Cell, write_table
 
 _RANKS_WITH_COLUMNS = 3

@@ -97,6 +97,7 @@ class Diagnoser:
     def diagnose(self, note: Note, read: ReadNote) -> Diagnoses:
         assessment = self.assess(read)
         diseases, picture, main = self.network.diseases, assessment.picture, assessment.main
+        unreadable = [f"{note.text[v.start : v.end]}: {v.problem}" for v in read.values if v.problem]
         return Diagnoses(
             id=note.id,
             knowledge=self.knowledge_hash,
@@ -109,9 +110,7 @@ class Diagnoser:
             differentials=[] if main is None else self.questions.rivals_of(main, picture),
             ask_next=self._next_steps.after(assessment),
             notice=None if main is not None else POORLY_EXPLAINED if assessment.scores.any() else NO_FINDINGS,
-            warnings=[
-                f"{note.text[value.start : value.end]}: {value.problem}" for value in read.values if value.problem
-            ],
+            warnings=read.disputes + unreadable,
             mentions=mentions_of(note.text, read, self._concepts) if self._with_mentions else [],
         )
 

@@ -8,6 +8,7 @@ from dxgraph.text.values.value import Person, Value
 
 PAIRING_DISTANCE = 120  # characters; two results further apart may be of different days
 _PULSE, BREATHING = "心率", "呼吸频率"
+_BETWEEN_RATES = 45  # a minute; few hearts are slower, and few lungs faster
 
 
 class Formulas:
@@ -45,12 +46,12 @@ class Formulas:
 
 
 def doubt_swapped_rates(values: list[Value], graders: Graders) -> None:
-    """Nobody breathes faster than the heart beats: P 18, R 90 has the two the wrong way round."""
+    """P 18, R 90 has the two the wrong way round. A failing newborn's P 62, R 82 does not."""
     pulse, breathing = graders.places.get(_PULSE), graders.places.get(BREATHING)
     for index, (beat, breath) in enumerate(pairwise(values)):
         side_by_side = (beat.indicator, breath.indicator) == (pulse, breathing) and breath.start - beat.end <= 2
-        if side_by_side and beat.value and breath.value and breath.value >= beat.value:
-            cause = "may be in the wrong column: the breathing is no slower than the pulse"
+        if side_by_side and beat.value and breath.value and beat.value < _BETWEEN_RATES < breath.value:
+            cause = "may be in the wrong column: the breathing is faster than the pulse"
             values[index : index + 2] = [
                 graders.at(value.indicator).unreadable(value.start, value.end, cause) for value in (beat, breath)
             ]
