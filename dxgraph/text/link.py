@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from dxgraph.domain.hierarchy import Hierarchy
 from dxgraph.domain.knowledge import Knowledge
 from dxgraph.domain.observations import Side, Span
-from dxgraph.text.compose import NO_SITE, Phrase, borrowed_span
+from dxgraph.text.compose import NO_SITE, Phrase, Site, borrowed_span
 from dxgraph.text.lexicon import NO_TERMS, Lexicon, Terms
 from dxgraph.text.qualify.scopes import Scope
 from dxgraph.text.terms import Name, Tokens
@@ -72,6 +73,8 @@ class ConceptLinker:
                     start, end = min(start, name.start), max(end, name.end)
                 elif (polarity[name.start] is None) == (polarity[phrase.anchor] is None):
                     found = tuple(concept for concept in found if concept not in self._hierarchy[name.concept])
+            if found and len(phrase.site.tokens) > 1 and polarity[phrase.anchor]:
+                found = self._one_by_one(tokens, phrase, found)
             if found:
                 borrowed = borrowed_span(tokens, phrase)
                 linked += [Link(concept, start, end, phrase.anchor, phrase, borrowed) for concept in found]
@@ -106,6 +109,15 @@ class ConceptLinker:
             if adjoining and (found := wholes(signs, site.terms, qualities, examinations, (last,))):
                 return found
         return wholes(signs, site.terms, qualities, examinations)
+
+    def _one_by_one(self, tokens: Tokens, phrase: Phrase, found: tuple[int, ...]) -> tuple[int, ...]:
+        """肝脾不大 denies 肝大 and 脾大, and not merely that both hold."""
+        parents = self._hierarchy.parents.get(found[0], ())
+        if len(parents) < 2:
+            return found
+        alone = (replace(phrase, site=Site(tokens.words[token].sites, (token,))) for token in phrase.site.tokens)
+        made = {concept for one in alone for concept in self._wholes(tokens, one)}
+        return (*parents, *found[1:]) if made.issuperset(parents) else found
 
     def _normal(self, tokens: Tokens, phrase: Phrase) -> tuple[int, ...]:
         """A normal organ in a report is no normal examination."""

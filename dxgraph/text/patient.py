@@ -46,7 +46,7 @@ _STAGES = {
 }
 _STAGES |= {"青壮年": 30, "中年": 50, "中老年": 60, "老年": 70, "老人": 70, "高龄患者": 80}
 _CHILD_WORD = re.compile(r"患儿|宝宝|[男女][孩童]|小儿(?!麻痹|子)")
-_STAGE = re.compile(f"(?:{'|'.join(_STAGES)})(?!时|期曾)")
+_STAGE = re.compile(f"(?<!试管)(?:{'|'.join(_STAGES)})(?!时|期曾)")
 
 
 class Age(NamedTuple):

@@ -4,10 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dxgraph.domain.notes import Note
-from dxgraph.inference.extraction import BatchReader, Extractor
 from dxgraph.text.cues import word_lists
-from dxgraph.text.reader import Reader
 
 STATUSES = {"+": "present", "-": "absent", "?": "possible", "<": "history", "^": "family"}
 
@@ -45,7 +42,7 @@ Murphy征(-) | -墨菲征
 腹痛无明显诱因 | +腹痛
 腹痛无缓解 | +腹痛
 无痛性黄疸 | +无痛性黄疸
-四肢无力 | +乏力
+四肢无力 | +肢体无力
 无尿频、尿急 | -尿频 -尿急
 不发热 | -发热
 否认近期有腹泻 | -腹泻
@@ -54,7 +51,7 @@ Murphy征(-) | -墨菲征
 否认肝硬化病史 | -肝硬化
 未见肠型及蠕动波 | -肠型
 无畏寒发热 | -发热
-肝、脾不大 | -肝大
+肝、脾不大 | -肝大 -脾大
 右下腹包块不大 | +右下腹包块
 无固定压痛及反跳痛 | -反跳痛
 无任何先兆大量呕血 | +呕血
@@ -83,6 +80,7 @@ CT：考虑胰腺癌 | ?胰腺癌
 胃癌根治术后9天 | <胃癌
 因胃溃疡出血行胃大部切除术 | <胃溃疡
 血红蛋白由140降至78g/L | +贫血
+半年余前因胃溃疡住院 | <胃溃疡
 """
 SECTIONS = """
 主诉：腹痛\\n既往史：胃溃疡\\n家族史：胃癌\\n查体：黄疸 | +腹痛 <胃溃疡 ^胃癌 +黄疸
@@ -97,22 +95,15 @@ CASES = [line.split(" | ") for line in (COMPOSED + NEGATED + QUALIFIED + SECTION
 
 
 @pytest.fixture(scope="module")
-def extract(bundled_knowledge):
-    extractor = Extractor(BatchReader(Reader(bundled_knowledge)), unread=True)
-    return lambda text: extractor.predict([Note("1", text)])[0]
-
-
-@pytest.fixture(scope="module")
-def statuses(bundled_knowledge, extract):
+def statuses(bundled_knowledge, bundled_reader, extract):
     """What a text says of each concept: its own mentions, and those of its kinds unless they are denied."""
-    reader = Reader(bundled_knowledge)
     concepts = bundled_knowledge.concepts
     places = {concept.name: place for place, concept in enumerate(concepts) if concept.label in ("Finding", "Disease")}
 
     def read(text):
         found = {name: set() for name in places}
-        for mention in extract(text).mentions:
-            above = () if mention.status == "absent" else reader.hierarchy[places[mention.concept]]
+        for mention in (mention for mention in extract(text).mentions if mention.concept):
+            above = () if mention.status == "absent" else bundled_reader.hierarchy[places[mention.concept]]
             for name in (mention.concept, *(concepts[place].name for place in above)):
                 found[name].add(mention.status)
         return found
@@ -137,12 +128,12 @@ def test_a_mention_keeps_its_qualifiers_apart_and_names_its_cue(extract):
 
 def test_there_are_at_least_as_many_negation_cues_as_in_the_paper():
     assert (
-        len({cue for kind, cues in word_lists("cues.csv").items() if kind.startswith("negates") for cue in cues}) >= 46
+        len({cue for kind, cues in word_lists("cues.csv").items() if kind.startswith("denies") for cue in cues}) >= 46
     )
 
 
 def test_an_unlisted_wording_is_read_by_similarity(statuses):
-    assert statuses("移动牲浊音")["移动性浊音"] == {"present"}
+    assert statuses("扑翼样振颤")["扑翼样震颤"] == {"present"}
 
 
 def test_similarity_never_crosses_side_or_direction():

@@ -40,7 +40,7 @@ def links_of(knowledge: Knowledge, hierarchy: Hierarchy, settings: Settings) -> 
     if settings.as_published:
         return [link for link in links if link.weight and link.when == "present"]
     if settings.implied:
-        links += _implied(links, hierarchy, settings)
+        links += _implied(links, knowledge, hierarchy, settings)
     return links + _inherited(links, hierarchy)
 
 
@@ -62,14 +62,19 @@ def _stored(knowledge: Knowledge, settings: Settings) -> Iterator[Link]:
                 yield Link(finding, when, disease, grade, weights.get(grade, 0.0), False, edge.tier == "reference")
 
 
-def _implied(links: list[Link], hierarchy: Hierarchy, settings: Settings) -> list[Link]:
-    """A disease with 右下腹痛 has 腹痛 too, though less is claimed for the vaguer finding."""
+def _implied(links: list[Link], knowledge: Knowledge, hierarchy: Hierarchy, settings: Settings) -> list[Link]:
+    """A disease with 右下腹痛 has 腹痛 too, though less is claimed for the vaguer finding.
+
+    Nothing is implied of the history: a disease that follows one operation does not follow any.
+    """
     stated = {(link.finding, link.disease) for link in links}
     weights: dict[tuple[int, str, int], float] = defaultdict(float)
     for link in links:
         if link.weight and link.when == "present" and not link.reference:
             for general in hierarchy[link.finding]:
-                if (general, link.disease) not in stated:
+                if (general, link.disease) not in stated and knowledge.concepts[general].properties.get(
+                    "kind"
+                ) != "history":
                     key = (general, link.when, link.disease)
                     weights[key] = max(weights[key], min(link.weight, settings.weights[1]) * settings.implied)
     return [Link(*key, IMPLIED, weight) for key, weight in sorted(weights.items())]

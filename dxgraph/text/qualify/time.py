@@ -34,6 +34,7 @@ _YEARS_AGO = re.compile(
 _YEAR = re.compile(r"((?:19[5-9]|20[0-4])\d)(?<![\d.]....)(?:年(?P<month>\d{1,2}月)?|(?P<day>[-./]\d{1,2}[-./]\d))")
 _LATELY = re.compile(rf"{_COUNT}个?(?:[天日周月]|小时|分钟|星期|h)[余多]?(?:[前来]|(?=[,。;\n]|入院|就诊))")
 _WITHIN_DAYS = re.compile(r"(?:[天日周]|小时|分钟)[余多]?前|[昨今][日天晚晨夜]")
+_TREATED_EARLIER = re.compile("前(?<=[月余多]前)曾?因")
 _OPERATION = re.compile("术(?![史、])|切除|根治|修补|疗后")
 _OPERATION_REACH = 26  # characters
 _OPERATED_ON = re.compile(
@@ -48,6 +49,9 @@ def time_scopes(tokens: Tokens, sections: list[Section]) -> Iterator[Scope]:
     starts, ends = tokens.starts, tokens.ends
     yield from _operations(tokens)
     yield from _dates(tokens)
+    for earlier in _TREATED_EARLIER.finditer(tokens.text):  # 8个月前因肛周脓肿切开排脓
+        closing = next_of(tokens, bisect_left(starts, earlier.end()) - 1, CLAUSE_ENDS)
+        yield Scope(earlier.end(), starts[closing], TREATED, earlier.start() - 1, earlier.end())
     for section in sections:
         if section.kind == "past":
             yield Scope(section.body, section.end, PAST, section.start, section.body)
@@ -85,8 +89,7 @@ def _operations(tokens: Tokens) -> Iterator[Scope]:
         window = max(window, 0, *(text.rfind(mark, max(window, 0), operation.start()) for mark in ",。;\n、"))
         while (start := heads.find(1, window, operation.start())) >= 0:
             window = heads.find(0, start)
-            name = tokens.name_at(start)
-            for end in {window, name.end if name else ends[bisect_left(ends, start + 1)]}:
+            for end in {window, *ends[bisect_left(ends, start + 1) : bisect_left(ends, window)]}:
                 if done := _OPERATED_ON.match(text, end):
                     yield Scope(start, end, TREATED, max(end, done.end() - 2), done.end())
 

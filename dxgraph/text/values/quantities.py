@@ -14,7 +14,9 @@ from dxgraph.text.numerals import (
 from dxgraph.text.values.durations import Quantity
 
 AGE = "年龄"
-PHRASED_KEYS = frozenset({AGE, "病程", "发病月份", "术后天数", "每日排便次数", "体重下降量", "肝肋下", "脾肋下"})
+PHRASED_KEYS = frozenset(
+    {AGE, "病程", "发病月份", "术后天数", "每日排便次数", "体重下降量", "肝肋下", "脾肋下", "孕周", "末次月经距今"}
+)
 """The indicators that are read by phrase and not by name."""
 
 _TIMES = re.compile("次(?!/分)")
@@ -42,6 +44,11 @@ _RECOVERY = re.compile(
     r"[即已]?(?:肛门)?(?:排[气便]|拔|拆线|痊愈|治愈|好转|康复|顺利)?(?:(?<=[气便拔线愈转复利])|出院)"
 )
 _OPERATION_AGO = re.compile(r"前(?<=[天日周月年时余多半hd]前)[^。;\n拟]{0,28}?(?<![技美艺学])术(?![前中后])")
+# 孕38周顺产 tells of a pregnancy that is over.
+_GESTATION = re.compile(
+    r"(?:孕周?|妊娠)[:为约已]? ?(?P<weeks>\d\d?)(?:\+\d?)?余?[周w](?!前|时|[^。;\n]{0,6}(?:[顺早宫流引]产|分娩|出生|娩出))"
+)
+_LAST_PERIOD = re.compile(rf"(?:lmp|末次月经)[:为在于是约 ]{{0,3}}{PERIOD}前")
 
 
 def read_quantities(folded: str) -> Iterator[Quantity]:
@@ -56,6 +63,11 @@ def read_quantities(folded: str) -> Iterator[Quantity]:
                 start = match.start() - folded.endswith("消", 0, match.start())
                 yield Quantity(start, match.end(), "体重下降量", weight, match["unit"])
     yield from _days_since_operations(folded)
+    for match in _GESTATION.finditer(folded) if "孕" in folded or "妊" in folded else ():
+        yield Quantity(*match.span(), "孕周", float(match["weeks"]))
+    for match in _LAST_PERIOD.finditer(folded) if "lmp" in folded or "次月经" in folded else ():
+        if days := days_of(match):
+            yield Quantity(*match.span(), "末次月经距今", days)
 
 
 def _stool_counts(folded: str) -> Iterator[Quantity]:
