@@ -9,6 +9,7 @@ their errors, or the model would be too sure: only totals are printed. `--write`
 import argparse
 import csv
 import json
+import re
 import runpy
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -37,25 +38,28 @@ from dxgraph.inference.noderank.settings import WALK
 from dxgraph.inference.noderank.tables import PageRank
 from dxgraph.text.reader import Reader, ReadNote
 
-GRID = {"contrast": (0.4, 0.7, 1), "sink": (5, 15, 45), "breadth": (0.4, 0.55, 0.7), "implied": (0.25, 0.5, 1)}
+GRID = {"contrast": (0.4, 0.7, 1), "sink": (15, 45, 135), "breadth": (0.25, 0.4, 0.55), "implied": (0.1, 0.25, 0.5)}
 FIT = FitSettings(term_freedom=3.0)
 NOTHING = dict.fromkeys((*MAIN_TERMS, *OTHER_TERMS), 0.0)
 # A real case counts for more than an invented one. Five in six real ones lie outside the graph, and count for less.
 REAL, REAL_OUTSIDE = 3.0, 0.3
 FOLDS = 5
+# Users also type a bare complaint, so every third case is fitted on again by its opening alone, at half its weight.
+OPENING = re.compile(r"(?s).{12,40}?[，。；,;]")
 
 
 class Case(NamedTuple):
     read: ReadNote
     labels: tuple[Label, ...]
     real: bool
+    whole: bool = True
 
 
 def cases_of(data: Path, for_fitting: Callable[[str], bool], reader: Reader) -> Iterator[Case]:
     linker = Linker(reader)
     real = [data / "diagnosis" / f"{kind}-all.jsonl" for kind in ("vignettes", "records")]
     for path in (*sorted((Path(__file__).parent / "cases").glob("*.jsonl")), *real):
-        for case in map(json.loads, path.read_text("utf-8").splitlines()):
+        for number, case in enumerate(map(json.loads, path.read_text("utf-8").splitlines())):
             if path not in real:
                 labels = [
                     Label(label.name, (label.icd10[:3],) if label.icd10 else ())
@@ -66,31 +70,39 @@ def cases_of(data: Path, for_fitting: Callable[[str], bool], reader: Reader) -> 
             else:
                 continue
             yield Case(reader.read(dxgraph.Note("", case["text"])), tuple(labels), path in real)
+            if number % 3 == 0 and (opening := OPENING.match(case["text"])):
+                yield Case(reader.read(dxgraph.Note("", opening[0])), tuple(labels), path in real, whole=False)
 
 
 def examples_of(diagnoser: Diagnoser, cases: list[Case]) -> list[Example]:
     categories = np.array([(code or "")[:3] for code in diagnoser.network.diseases.codes])
     examples = []
-    for read, labels, real in cases:
+    for read, labels, real, whole in cases:
         main = np.isin(categories, labels[0].codes if labels else ())
         recorded = np.isin(categories, [code for label in labels for code in label.codes])
-        weight = 1.0 if not real else REAL if main.any() else REAL_OUTSIDE
+        weight = (1.0 if not real else REAL if main.any() else REAL_OUTSIDE) * (1 if whole else 0.5)
         examples.append(example_of(diagnoser, read, main, recorded, labels)._replace(weight=weight))
     return examples
+
+
+def folds_of(examples: list[Example]) -> Iterator[tuple[list[Example], list[Example]]]:
+    """In runs, so that a case and its opening seldom part."""
+    folds = [number // 20 % FOLDS for number in range(len(examples))]
+    for fold in range(FOLDS):
+        yield tuple([e for e, f in zip(examples, folds, strict=True) if (f == fold) == held] for held in (False, True))
 
 
 def cross_validated(examples: list[Example], no_priors: sparse.csr_array, without: tuple[str, ...] = ()) -> str:
     """The weighted log loss of the main diagnosis, and top-1 among the cases inside the graph."""
     loss, firsts = 0.0, []
-    for fold in range(FOLDS):
-        training = [example for number, example in enumerate(examples) if number % FOLDS != fold]
+    for training, held in folds_of(examples):
         weights = fit_main(training, NOTHING, no_priors, FIT, without)[0]
         values = np.array([weights[name] for name in MAIN_TERMS])
-        loss += MainProblem(examples[fold::FOLDS], no_priors, FIT.doubt).loss(values)[0]
-        for terms, right, *_ in examples[fold::FOLDS]:
+        loss += MainProblem(held, no_priors, FIT.doubt).loss(values)[0]
+        for terms, right, *_ in held:
             if not right[-1]:
                 firsts.append(len(right) > 1 and right[(values[: len(DISEASE_TERMS)] @ terms.values).argmax()])
-    return f"{loss / sum(example.weight for example in examples):.3f} | {np.mean(firsts):.3f}"
+    return f"{loss / sum(example.weight for example in examples):.4f} | {np.mean(firsts):.3f}"
 
 
 def without_rows(knowledge: Knowledge) -> Iterator[tuple[str, Knowledge]]:
@@ -116,9 +128,10 @@ def fit(knowledge: Knowledge, rank: PageRank, data: Path, scorer: str, worth: bo
     examples = examples_of(diagnoser(walk), cases)
     weights = fit_main(examples, NOTHING, no_priors, FIT)[0]
     # What else is recorded depends on the main diagnosis, and only a whole record lists it all.
-    whole = [case for case in cases if len(case.read.cleaned.text) > 300 or len(case.labels) > 1]
+    whole = [case for case in cases if case.whole and (len(case.read.cleaned.text) > 300 or len(case.labels) > 1)]
     weights |= fit_others(examples_of(diagnoser(walk).reweighted(Learned(weights)), whole), NOTHING, FIT)
-    print(f"{len(cases)} cases, {sum(case.real for case in cases)} of them real; {len(whole)} list other diagnoses")
+    real = [case.real for case in cases if case.whole]
+    print(f"{len(real)} cases, {sum(real)} of them real; {len(whole)} list other diagnoses")
     if worth:
         print("| without | weight | log loss | top-1 |\n| --- | --- | --- | --- |")
         print(f"| nothing | | {cross_validated(examples, no_priors)} |")
@@ -137,10 +150,9 @@ def print_worth_of_others(examples: list[Example], weights: dict[str, float]) ->
     print("\n| without | weight | log loss |\n| --- | --- | --- |")
     for name in ("nothing", *OTHER_TERMS):
         losses = []
-        for fold in range(FOLDS):
-            training = [example for number, example in enumerate(examples) if number % FOLDS != fold]
+        for training, held in folds_of(examples):
             values = np.array(list(fit_others(training, NOTHING, FIT, (name,)).values()))
-            for example in examples[fold::FOLDS]:
+            for example in held:
                 logits = example.others @ values
                 losses += (np.logaddexp(0, logits) - logits * example.recorded).tolist()
         cells = f"`{name}` | {weights[name]:.2f}" if name in weights else f"{name} |"

@@ -16,10 +16,11 @@ _SOMEONE_ELSE = re.compile(
     r"(?:[父兄哥弟姐妹妻爷奶舅叔姨]|母(?!乳)|丈夫|儿子|女儿|其[子女夫]|配偶|爱人|家属)[^。;\n患]{0,8}$"
 )
 _YEARS = re.compile(
-    rf"(?<!\d)(?<!\d\.)(?P<years>{NUMERAL})[余多+]? ?(?:周?岁|y(?:ears?|rs?)?(?![a-z]))"
+    rf"(?<!\d)(?<!\d\.)(?P<years>{NUMERAL})[余多+]? ?(?:周?岁|(?P<latin>y(?:ears?|rs?)?(?![a-z])))"
     r"(?!时|起|开始|初潮|结婚|绝经|以[上下]|那年)"
     rf"(?:(?P<half>半)(?![年月天个])|[零又]?(?P<months>{NUMERAL})个?月(?![前来]))?"
 )
+_LASTED = re.compile(r"(?![男女性龄者])[\u4e00-\u9fff]$")  # 高血压20y
 _CHILD = r"(?:[男女][婴孩童性]?|患儿|宝宝|婴儿|小儿|幼儿|新生儿|早产儿|足月儿|患者)"
 _INFANT_AGES = (
     re.compile(
@@ -88,6 +89,8 @@ def _years_of(match: re.Match[str]) -> float | None:
 def find_age(folded: str) -> Age | None:
     """An age in years, or else an infant's in months or days, or else a stage of life (中年女性)."""
     for match in _YEARS.finditer(folded, 0, OPENING):
+        if match["latin"] and _LASTED.search(folded, 0, match.start()):
+            continue
         if (years := _years_of(match)) is not None and _is_the_patients(folded, match):
             return Age(*match.span(), years)
     if (labelled := _LABELLED_YEARS.search(folded, 0, OPENING)) and float(labelled["years"]) <= OLDEST:

@@ -15,6 +15,7 @@ from dxgraph.inference.noderank.network import Network
 from dxgraph.inference.noderank.settings import FITTED
 
 _LEADING = 5
+_OF_ITS_OWN = trait.TYPICAL | trait.NAMED
 
 
 class Assessment(NamedTuple):
@@ -56,11 +57,13 @@ class ModelAssessor:
         root = 1 / FITTED["support"]
         order = _best_first(chances * diseases.curated)
         main = int(order[0]) if len(order) and (1 / none - 1) ** root >= settings.threshold else None
-        weighed = self._weighed(main, order, picture, votes, terms.traits, chances)
+        if main is not None and chances[main] < settings.recorded and not terms.traits[main] & _OF_ITS_OWN:
+            main = None  # it is merely the first of many
+        weighed = self._weighed(main, order, picture, terms.traits, chances)
         if main is not None and (emergency := self._emergency_beside(main, weighed)) is not None:
             chances[[main, emergency]] = chances[[emergency, main]]
             main, order = emergency, _best_first(chances * diseases.curated)
-            weighed = self._weighed(main, order, picture, votes, terms.traits, chances)
+            weighed = self._weighed(main, order, picture, terms.traits, chances)
         selected = self._selector.selected(main, weighed)
         urgent = self._urgent(selected, weighed, terms.traits, chances)
         if not diseases.curated.all():
@@ -77,11 +80,10 @@ class ModelAssessor:
         main: int | None,
         order: np.ndarray,
         picture: ClinicalPicture,
-        votes: Votes,
         traits: np.ndarray,
         chances: np.ndarray,
     ) -> list[tuple[Other, float]]:
-        others = self._selector.others(main, order[:_LEADING].tolist(), picture, votes, traits, chances)
+        others = self._selector.others(main, order[:_LEADING].tolist(), picture, traits, chances)
         return [(other, self._selector.chance(other)) for other in others]
 
     def _emergency_beside(self, main: int, weighed: list[tuple[Other, float]]) -> int | None:
@@ -103,9 +105,7 @@ class ModelAssessor:
         """Those selected; and with a typical finding of their own, those likely enough for their danger."""
         diseases, alert = self._network.diseases, self._network.settings.alert
         chosen = [number for place in selected if (number := diseases.number.get(place)) is not None]
-        likely = np.flatnonzero(
-            (chances >= self._alerts) & ((traits & (trait.TYPICAL | trait.NAMED)) > 0) & diseases.curated
-        )
+        likely = np.flatnonzero((chances >= self._alerts) & ((traits & _OF_ITS_OWN) > 0) & diseases.curated)
         complications = [
             diseases.number[other.place]
             for other, chance in weighed

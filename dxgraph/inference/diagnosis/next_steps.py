@@ -6,10 +6,14 @@ import numpy as np
 
 from dxgraph.domain.results import Question
 from dxgraph.inference.diagnosis.assessment import Assessment
-from dxgraph.inference.diagnosis.questions import BLOOD, IMAGING, INVASIVE, Questions
+from dxgraph.inference.diagnosis.questions import BLOOD, EXAMINE, IMAGING, INVASIVE, Questions
 from dxgraph.inference.noderank.network import Network
 
-_LEADING, _EMERGENCIES_AMONG, _EMERGENCIES = 4, 25, 2
+_LEADING, _EMERGENCIES = 4, 2
+# A test is cheaper than an alert, so a lethal disease is worth ruling out at this fraction of its alerting chance.
+_WORTH_RULING_OUT = 0.1
+_REST = 0.3  # the weight of "none of the leaders"
+_DIGITS = 1  # of information, in nats; the grades bear no finer difference
 
 
 class _Profile(NamedTuple):
@@ -24,30 +28,32 @@ class NextSteps:
     def __init__(self, network: Network, questions: Questions) -> None:
         self._network, self._questions = network, questions
         self._profiles: dict[int, _Profile] = {}
+        self._familiarity = np.bincount([link.finding for link in network.links], minlength=len(questions.stages))
         self._decisive: dict[int, list[int]] = {}
 
     def after(self, assessment: Assessment) -> list[Question]:
         """First what would show an emergency; then one each to ask, examine, test, image, and last an invasive one."""
-        diseases = self._network.diseases
-        order = assessment.order[diseases.curated[assessment.order]]
+        order = assessment.order[self._network.diseases.curated[assessment.order]]
         if not len(order):
             return []
+        chances = (assessment.scores if assessment.chances is None else assessment.chances)[order]
+        shares = chances / chances.sum()
         closed = self._questions.closed(assessment.picture)
-        steps = self._emergencies(order, assessment, closed)
+        steps = self._emergencies(order, shares, assessment, closed)
         closed[list(steps)] = True
-        for finding, disease in self._most_informative(order[:_LEADING], assessment, closed):
+        # With no diagnosis in sight it is too early for tests, and in an emergency too late for invasive ones.
+        last = EXAMINE if assessment.main is None else IMAGING if assessment.urgent else INVASIVE
+        for finding, disease in self._most_informative(order[:_LEADING], shares[:_LEADING], closed, last):
             steps[finding] = disease
         return [self._questions.about(finding, disease) for finding, disease in steps.items()]
 
-    def _emergencies(self, order: np.ndarray, assessment: Assessment, closed: np.ndarray) -> dict[int, int]:
-        """The quickest test for the urgent diseases, and for lethal ones that would explain the complaint."""
-        diseases, votes, picture = self._network.diseases, assessment.votes, assessment.picture
-        near = order[:_EMERGENCIES_AMONG]
-        lethal = near[diseases.lethal[near]].tolist()
-        if lethal:
-            in_complaint = np.array([place in picture.complaint for place, _ in picture.seen], dtype=bool)
-            explaining = set(votes.targets[in_complaint[votes.owners] & (votes.votes > 0)].tolist())
-            lethal = [disease for disease in lethal if disease in explaining]
+    def _emergencies(
+        self, order: np.ndarray, shares: np.ndarray, assessment: Assessment, closed: np.ndarray
+    ) -> dict[int, int]:
+        """The quickest test for the urgent diseases, and for lethal ones that are still in question."""
+        network = self._network
+        in_question = shares >= _WORTH_RULING_OUT * network.settings.lethal_alert
+        lethal = order[network.diseases.lethal[order] & in_question].tolist()
         steps: dict[int, int] = {}
         for disease in dict.fromkeys((*assessment.urgent[:_EMERGENCIES], *lethal[:_EMERGENCIES])):
             tests = self._decisive_tests(disease)
@@ -68,14 +74,15 @@ class NextSteps:
         return self._decisive[disease]
 
     def _most_informative(
-        self, leading: np.ndarray, assessment: Assessment, closed: np.ndarray
+        self, leading: np.ndarray, shares: np.ndarray, closed: np.ndarray, last_stage: int
     ) -> list[tuple[int, int]]:
         """For each stage, the finding whose answer would say most about which of the leaders it is, if any.
 
-        That is the mutual information H(Σ p·c) - Σ p·H(c), with c a finding's chance in each disease.
+        That is the mutual information H(Σ p·c) - Σ p·H(c), with c a finding's chance in each disease. Of two that say
+        about as much, the one that more diseases have is the more familiar.
         """
-        # Scores are flatter than probabilities, so the runners-up keep a say when the first is all but certain.
-        shares = assessment.scores[leading] / (assessment.scores[leading].sum() + 1)
+        # Flattened, so that the runners-up keep a say when the first is all but certain.
+        shares = np.sqrt(shares) / (np.sqrt(shares).sum() + _REST)
         profiles = list(map(self._profile, leading.tolist()))
         findings, chances, entropies = map(np.concatenate, zip(*profiles, strict=True))
         lengths = [len(profile.findings) for profile in profiles]
@@ -84,7 +91,7 @@ class NextSteps:
         overall = np.bincount(findings, joint)[findings]
         information = _entropy(overall) - np.bincount(findings, entropies * weights)[findings]
         stages = self._questions.stages[findings]
-        order = np.lexsort((-joint, -information.round(9), stages))
+        order = np.lexsort((-joint, -self._familiarity[findings], -information.round(_DIGITS), stages))
         order = order[~closed[findings[order]]]
         firsts = order[np.flatnonzero(np.diff(stages[order], prepend=-1))]
         return [
@@ -95,7 +102,7 @@ class NextSteps:
                 stages[firsts].tolist(),
                 strict=True,
             )
-            if stage < INVASIVE or not assessment.urgent
+            if stage <= last_stage
         ]
 
     def _profile(self, disease: int) -> _Profile:

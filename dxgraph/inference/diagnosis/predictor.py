@@ -26,6 +26,7 @@ NO_FINDINGS = "The note has no finding that points to a disease in the graph."
 POORLY_EXPLAINED = (
     "The graph explains this note poorly, so it names no main diagnosis. It may belong to another specialty."
 )
+UNDECIDED = "No disease stands out yet, so the note gets no main diagnosis. See what to check next."
 
 
 class Learned(NamedTuple):
@@ -109,7 +110,7 @@ class Diagnoser:
             opinions=[self._opinion(place, assessment) for place in picture.opinions],
             differentials=[] if main is None else self.questions.rivals_of(main, picture),
             ask_next=self._next_steps.after(assessment),
-            notice=None if main is not None else POORLY_EXPLAINED if assessment.scores.any() else NO_FINDINGS,
+            notice=None if main is not None else _notice(assessment),
             warnings=read.disputes + unreadable,
             mentions=mentions_of(note.text, read, self._concepts) if self._with_mentions else [],
         )
@@ -127,3 +128,9 @@ class Diagnoser:
         selected = (diseases.number[other] for other in assessment.selected if other in diseases.number)
         disputed = assessment.main is not None and not any(diseases.are_kin(number, other) for other in selected)
         return Opinion(diseases.names[number], diseases.codes[number], found.start, found.end, disputed)
+
+
+def _notice(assessment: Assessment) -> str:
+    if not assessment.scores.any():
+        return NO_FINDINGS
+    return UNDECIDED if assessment.chances is not None and assessment.chances.sum() >= 0.5 else POORLY_EXPLAINED

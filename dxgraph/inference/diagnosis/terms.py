@@ -15,14 +15,14 @@ from dxgraph.inference.noderank.links import NAME_BASES, REQUIRES, Link
 from dxgraph.inference.noderank.network import Network
 
 DISEASE_TERMS = (
-    *("support", "explained", "chief_complaint", "results", "background", "circumstances", "denied", "contrary"),
-    *("untypical", "stated", "suspected", "subtype_named", "chance_finding", "profile", "prevalence"),
+    *("support", "explained", "chief_complaint", "results", "background", "denied", "contrary"),
+    *("stated", "suspected", "chance_finding", "profile", "prevalence"),
 )
 NONE_TERMS = ("none", "none_findings", "none_foreign")
 MAIN_TERMS = (*DISEASE_TERMS, *NONE_TERMS)
 
 # Each link adds to one sum of its disease: its vote, or else 1.
-_RESULTS, _BACKGROUND, _CIRCUMSTANCES, DENIED, CONTRARY, _NO_SUM = range(6)
+_RESULTS, _BACKGROUND, DENIED, CONTRARY, _NO_SUM = range(5)
 _NO_DISEASES = np.zeros(0, dtype=np.intp)
 
 
@@ -59,9 +59,6 @@ class TermMaker:
         self._amounts = np.where(network.votes > 0, network.votes, 1.0)
         is_name = (self.traits.of_links & trait.NAMED) > 0
         self._profile = np.log1p(np.bincount(targets, network.votes * ~is_name, count))
-        self._has_hallmark = (
-            np.bincount(targets, [link.weight > 0 and link.grade == "hallmark" for link in links], count) > 0
-        )
         requires = np.bincount(targets, [link.grade == REQUIRES for link in links], count) > 0
         self._requiring = np.flatnonzero(requires).tolist()
         self._subtypes = {
@@ -92,18 +89,15 @@ class TermMaker:
         named = (traits & trait.NAMED) > 0
         values = np.array(
             [
-                np.log(support),
+                np.log1p(support),
                 explained[candidates],
                 np.log1p(complaint),
                 sums[_RESULTS] / support,
                 np.log1p(sums[_BACKGROUND]),
-                np.log1p(sums[_CIRCUMSTANCES]),
                 sums[DENIED],
                 sums[CONTRARY] + self._unmet(all_traits)[candidates] if self._requiring else sums[CONTRARY],
-                self._has_hallmark[candidates] & ((traits & (trait.TYPICAL | trait.NAMED)) == 0),
                 (traits & trait.STATED) > 0,
                 (traits & trait.SUSPECTED) > 0,
-                (traits & trait.NAMED_BY_SUBTYPE) > 0,
                 named & self._harmless[candidates] & (complaint < 1),
                 self._profile[candidates],
                 network.diseases.prevalence(picture.age)[candidates],
@@ -149,10 +143,8 @@ class TermMaker:
 def _sum_of(link: Link, kind: object) -> int:
     if not link.weight:
         return CONTRARY if link.grade == "against" else _NO_SUM if link.grade in ("excludes", REQUIRES) else DENIED
-    if link.when in NAME_BASES:
+    if link.when in NAME_BASES or kind in CIRCUMSTANCE_KINDS:
         return _NO_SUM
-    if kind in CIRCUMSTANCE_KINDS:
-        return _CIRCUMSTANCES
     if link.when in ("history", "family"):
         return _BACKGROUND
     return _RESULTS if kind in RESULT_KINDS and link.when == "present" else _NO_SUM

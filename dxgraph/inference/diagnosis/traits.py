@@ -16,9 +16,8 @@ TESTED = 16  # its name, or a typical result of its own
 NAMED = 32
 STATED = 64
 SUSPECTED = 128
-NAMED_BY_SUBTYPE = 256
-EXCLUDED = 512
-REQUIREMENT_MET = 1024
+EXCLUDED = 256
+REQUIREMENT_MET = 512
 
 _RESULTS = ("exam", "confirms")
 _TYPICAL = ("hallmark", *_RESULTS)
@@ -45,9 +44,7 @@ class Traits:
             return EXCLUDED if link.grade == "excludes" else REQUIREMENT_MET if link.grade == REQUIRES else 0
         if link.when in NAME_BASES:
             traits = GROUNDED | NAMED | {"stated": STATED, "suspected": SUSPECTED}.get(link.when, 0)
-            if not link.inherited:
-                return traits | OWN | TELLING | TESTED
-            return traits | (NAMED_BY_SUBTYPE if link.disease in self._hierarchy[link.finding] else 0)
+            return traits if link.inherited else traits | OWN | TELLING | TESTED
         traits = TYPICAL if link.grade in _TYPICAL else 0
         if link.when == "absent" or link.finding in self._circumstances:
             return traits

@@ -44,9 +44,10 @@ _RECOVERY = re.compile(
     r"[即已]?(?:肛门)?(?:排[气便]|拔|拆线|痊愈|治愈|好转|康复|顺利)?(?:(?<=[气便拔线愈转复利])|出院)"
 )
 _OPERATION_AGO = re.compile(r"前(?<=[天日周月年时余多半hd]前)[^。;\n拟]{0,28}?(?<![技美艺学])术(?![前中后])")
-# 孕38周顺产 tells of a pregnancy that is over.
+# 孕38周顺产 tells of a pregnancy that is over. Periods missed for 20 weeks or more are counted so only in pregnancy.
 _GESTATION = re.compile(
-    r"(?:孕周?|妊娠)[:为约已]? ?(?P<weeks>\d\d?)(?:\+\d?)?余?[周w](?!前|时|[^。;\n]{0,6}(?:[顺早宫流引]产|分娩|出生|娩出))"
+    r"(?:孕周?|妊娠|停经(?=[2-4]\d[+周]))[:为约已]? ?(?P<count>\d\d?)(?:(?:\+\d?)?余?[周w]|\+\d?+|个?(?P<months>月))"
+    r"(?![周前时]|[^。;\n]{0,6}(?:[顺早宫流引]产|分娩|出生|娩出))"
 )
 _LAST_PERIOD = re.compile(rf"(?:lmp|末次月经)[:为在于是约 ]{{0,3}}{PERIOD}前")
 
@@ -63,8 +64,8 @@ def read_quantities(folded: str) -> Iterator[Quantity]:
                 start = match.start() - folded.endswith("消", 0, match.start())
                 yield Quantity(start, match.end(), "体重下降量", weight, match["unit"])
     yield from _days_since_operations(folded)
-    for match in _GESTATION.finditer(folded) if "孕" in folded or "妊" in folded else ():
-        yield Quantity(*match.span(), "孕周", float(match["weeks"]))
+    for match in _GESTATION.finditer(folded) if any(word in folded for word in ("孕", "妊", "停经")) else ():
+        yield Quantity(*match.span(), "孕周", int(match["count"]) * (4 if match["months"] else 1))
     for match in _LAST_PERIOD.finditer(folded) if "lmp" in folded or "次月经" in folded else ():
         if days := days_of(match):
             yield Quantity(*match.span(), "末次月经距今", days)
