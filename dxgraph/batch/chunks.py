@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import msgspec
 
@@ -31,6 +31,13 @@ class AnyPredictor(Protocol):
     @property
     def knowledge_hash(self) -> str: ...
     def predict(self, items: list[Any], /) -> Sequence[Result]: ...
+
+
+@runtime_checkable
+class Saver(Protocol):
+    """A predictor that also saves its results in the graph. Its connection cannot be sent to a worker."""
+
+    def unsaved(self, items: list[Any], /) -> list[Any]: ...
 
 
 class Lines(NamedTuple):

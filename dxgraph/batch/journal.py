@@ -11,6 +11,8 @@ import msgspec
 
 from dxgraph.batch.chunks import AnyPredictor
 from dxgraph.errors import BatchError, InputError
+from dxgraph.files.permissions import create_draft
+from dxgraph.files.scratch import remove_abandoned
 from dxgraph.files.texts import text_files_in
 
 # Long enough for the workers of a killed run to let go of the lock.
@@ -36,8 +38,8 @@ def fingerprint(predictor: AnyPredictor, inputs: Sequence[Path], options: object
 
 
 class Journal:
-    def __init__(self, output: Path) -> None:
-        self.output = output
+    def __init__(self, output: Path, inputs: Sequence[Path]) -> None:
+        self.output, self.inputs = output, inputs
         self.part, self.stamp, self.lock = (Path(f"{output}.{suffix}") for suffix in ("part", "job", "lock"))
 
     @contextmanager
@@ -50,6 +52,7 @@ class Journal:
         except Timeout:
             raise BatchError(f"{self.output}: another run is writing it. Wait, or name another output.") from None
         with lock:
+            remove_abandoned(self.output)
             try:
                 yield
             finally:
@@ -63,6 +66,7 @@ class Journal:
         rows = failed = size = 0
         same = job and job == self._job()
         decode = msgspec.json.Decoder(_Outcome).decode
+        create_draft(self.part, self.output, self.inputs)
         with self.part.open("ab+") as file:
             file.seek(0)
             with suppress(msgspec.DecodeError, UnicodeError):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from dxgraph.batch.chunks import AnyPredictor, Item, Task, chunked, predict, predict_lines, predict_packed
+from dxgraph.batch.chunks import AnyPredictor, Item, Saver, Task, chunked, predict, predict_lines, predict_packed
 from dxgraph.batch.cluster import on_cluster
 from dxgraph.batch.journal import Journal, fingerprint
 from dxgraph.batch.processes import available_cores, on_processes
@@ -69,14 +69,18 @@ def run_to_file(
         convert = None
     elif convert is None:
         raise InputError(f"{output}: this format cannot be written. Use .jsonl, .csv, .xlsx or .html.")
-    journal = Journal(output)
+    journal = Journal(output, inputs)
     for path in (output, journal.part, journal.stamp, journal.lock):
         check_output(path, inputs)
     with writing(output), journal.locked():
         resumed, failed = journal.resume(fingerprint(predictor, inputs, options))
         rows = resumed
-        chunks = chunked(islice(journal.discarding_on_bad_input(items), resumed, None), chunk_rows)
-        work = _spread(predict_lines, predict_lines, predictor, chunks, workers, scheduler)
+        rest = journal.discarding_on_bad_input(items)
+        for done in chunked(islice(rest, resumed), chunk_rows):
+            # The rows hold links to cases, which may have been forgotten since, or lost to a restore.
+            if isinstance(predictor, Saver):
+                predict(predictor, predictor.unsaved(done))
+        work = _spread(predict_lines, predict_lines, predictor, chunked(rest, chunk_rows), workers, scheduler)
         with journal.part.open("ab") as part, progress(show_progress, resumed) as report, closing(work):
             for lines in work:
                 part.write(lines.data)
@@ -98,7 +102,7 @@ def _spread(
     """Runs `here` on each chunk in this process, or `away` in others."""
     if workers is not None and workers < 1:
         raise InputError(f"The number of workers must be at least 1, not {workers}.")
-    if getattr(predictor, "stays_here", False):
+    if isinstance(predictor, Saver):
         workers, scheduler = 1, None
     if scheduler:
         yield from on_cluster(away, predictor, chunks, scheduler)
@@ -119,7 +123,7 @@ def _finish(
         return
     decode = msgspec.json.Decoder(result_type).decode
     lines = journal.lines((lambda line: sort_key(decode(line))) if sort_key else None)
-    with atomic(journal.output) as draft:
+    with atomic(journal.output, journal.inputs) as draft:
         if convert:
             convert(map(decode, lines), draft)
         else:

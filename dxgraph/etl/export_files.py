@@ -4,7 +4,6 @@ import base64
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 from xml.etree.ElementTree import ParseError
 
@@ -14,6 +13,7 @@ from dxgraph.etl.export_cells import RESERVED, cell_of, has_plain_name, property
 from dxgraph.etl.load_report import refuse
 from dxgraph.files.output import atomic, publish, write_table, writing
 from dxgraph.files.rows import read_rows
+from dxgraph.files.scratch import scratch_folder
 from dxgraph.graph.contents import Contents, StoredEdge, StoredNode
 from dxgraph.graph.schema import SCHEMA_VERSION
 
@@ -50,7 +50,7 @@ def write_tables(contents: Contents, folder: Path) -> None:
     ]
     with writing(folder):
         folder.mkdir(exist_ok=True)
-        with TemporaryDirectory(prefix=".dxgraph-", dir=folder) as drafts:
+        with scratch_folder(folder / NODES) as drafts:
             _write_table(Path(drafts, NODES), ["id", "labels", "name"], nodes)
             _write_table(Path(drafts, EDGES), ["start", "type", "end"], edges)
             Path(drafts, SOURCES).write_text(_sources_text(contents), encoding="utf-8")

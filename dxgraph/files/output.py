@@ -4,15 +4,15 @@ import csv
 import math
 import os
 import re
-import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from dxgraph.errors import InputError
+from dxgraph.files.permissions import copy_permissions, create_draft
+from dxgraph.files.scratch import scratch_folder
 
 if TYPE_CHECKING:
     from xlsxwriter.format import Format
@@ -53,16 +53,17 @@ def publish(draft: Path, path: Path) -> None:
     with draft.open("rb+") as file:
         os.fsync(file.fileno())
     if path.exists():
-        shutil.copymode(path, draft)
+        copy_permissions(path, draft)
     draft.replace(path)
 
 
 @contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """A scratch path with the same name, which becomes `path` if the block ends well."""
+def atomic(path: Path, inputs: Sequence[Path] = ()) -> Iterator[Path]:
+    """An empty file of the same name, which becomes `path` if the block ends well. It is as private as `inputs`."""
     check_output(path)
-    with writing(path), TemporaryDirectory(prefix=".dxgraph-", dir=path.parent) as folder:
-        yield (draft := Path(folder, path.name))
+    with writing(path), scratch_folder(path) as folder:
+        create_draft(draft := folder / path.name, path, inputs)
+        yield draft
         publish(draft, path)
 
 

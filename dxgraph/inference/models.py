@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import msgspec
@@ -15,6 +15,7 @@ import numpy as np
 
 from dxgraph.errors import InputError, ModelError
 from dxgraph.files.output import writing
+from dxgraph.files.scratch import scratch_folder
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -144,8 +145,7 @@ def saving(folder: Folder, task: str, *, settings: Any, data: str, scores: Any) 
     path = Path(folder).resolve()
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        scratch = Path(mkdtemp(prefix=".dxgraph-", dir=path.parent))
-        try:
+        with scratch_folder(path) as scratch:
             (draft := scratch / "new").mkdir()
             yield draft
             files = sorted(draft.iterdir())
@@ -154,8 +154,6 @@ def saving(folder: Folder, task: str, *, settings: Any, data: str, scores: Any) 
             manifest = Manifest(FORMAT, task, settings, data, scores, {file.name: _digest(file) for file in files})
             (draft / MANIFEST).write_bytes(msgspec.json.format(_json(manifest, order=None)) + b"\n")
             _swap(draft, path, scratch / "old")
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
 
 
 def save_model(

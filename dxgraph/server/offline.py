@@ -2,10 +2,10 @@
 
 import json
 import os
+import secrets
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Sequence
 from importlib.metadata import distribution
 from importlib.util import find_spec
@@ -45,8 +45,9 @@ def prepare(folder: Path, platform: str, python: str, extras: Sequence[str], enc
     if not all(map(find_spec, ("pip", "uv", "huggingface_hub"))):
         raise InputError("Preparing an offline folder needs dxgraph's `offline` extra.")
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".offline-") as scratch:
-        draft = Path(scratch).resolve() / "draft"
+    # Not in a temporary folder, whose private ACL it would keep on Windows.
+    draft = folder.resolve().with_name(f".offline-{secrets.token_hex(4)}")
+    try:
         _collect_wheels(draft / "wheels", PLATFORMS[platform], python, extras)
         jars = fetch(pinned_jars())
         shutil.copytree(jars, draft / "cache" / jars.name, ignore=shutil.ignore_patterns("lock", "web"))
@@ -55,6 +56,8 @@ def prepare(folder: Path, platform: str, python: str, extras: Sequence[str], enc
         shutil.copyfile(Path(__file__).with_name("offline_install.py"), draft / "install.py")
         (draft / "python-version.txt").write_text(python, "utf-8")
         draft.rename(folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
 
 
 def _collect_wheels(wheels: Path, platform: Platform, python: str, extras: Sequence[str]) -> None:
