@@ -4,6 +4,7 @@ import os
 import secrets
 import shutil
 import subprocess
+import zipfile
 from pathlib import Path
 
 from dxgraph import settings
@@ -13,6 +14,9 @@ from dxgraph.server import distribution, guide, java
 _OPENED = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")]
 # On a few cores the optimising compiler and the concurrent collector cost more than our short queries gain from them.
 _JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseParallelGC", *_OPENED)
+# On Windows, Java passes its arguments through the ANSI code page, which may lack the characters of a user's name.
+# So no argument holds an absolute path: Java runs in the home folder, where this jar points to the cache.
+_CLASS_PATH = "conf/class-path.jar"
 
 
 class Installation:
@@ -30,6 +34,7 @@ class Installation:
         browser = {"style": guide.style_line(), "guide": guide.install_guide(self._jars / "web")}
         configuration = template.format(bolt_port=bolt_port, http_port=http_port, **browser)
         (self.folder / "conf" / "neo4j.conf").write_text(configuration, encoding="utf-8")
+        write_class_path(self.folder / _CLASS_PATH, [self._jars / "web", *sorted((self._jars / "lib").glob("*.jar"))])
 
     def install_plugins(self) -> None:
         for outdated in (self.folder / "plugins").glob("org.neo4j.gds-*.jar"):
@@ -56,9 +61,10 @@ class Installation:
 
     def launch(self, mark: str) -> int:
         """Start the server with `mark` in its command line, and return its process id."""
-        class_path = os.pathsep.join(map(str, [self._jars / "web", self._jars / "lib" / "*", Path("plugins", "*")]))
+        class_path = os.pathsep.join([_CLASS_PATH, str(Path("plugins", "*"))])
         command = [self._java, mark, f"-Xmx{settings.heap()}", "-Dfile.encoding=UTF-8", *_JVM, "-cp", class_path]
-        command += ["org.neo4j.server.CommunityEntryPoint", f"--home-dir={self.folder}", "--config-dir=conf"]
+        # An empty path is the working folder too, and Neo4j refuses ".".
+        command += ["org.neo4j.server.CommunityEntryPoint", "--home-dir=", "--config-dir=conf"]
         with (self.folder / "logs" / "console.log").open("wb") as log:
             process = subprocess.Popen(
                 command,
@@ -74,7 +80,7 @@ class Installation:
 
     def _run_tool(self, purpose: str, arguments: list[str]) -> None:
         result = subprocess.run(
-            [self._java, *_JVM, "-cp", str(self._jars / "lib" / "*"), *arguments],
+            [self._java, *_JVM, "-cp", _CLASS_PATH, *arguments],
             cwd=self.folder,
             env=java.environment() | {"NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(self.folder / "conf")},
             stdin=subprocess.DEVNULL,
@@ -85,6 +91,15 @@ class Installation:
             log = self.folder / "logs" / "admin.log"
             log.write_bytes(result.stdout + result.stderr)
             raise ServerError(f"Neo4j could not {purpose}. The cause is in {log}.")
+
+
+def write_class_path(jar: Path, entries: list[Path]) -> None:
+    """A jar that holds nothing but the addresses of these jars and folders, as URLs, which are ASCII."""
+    line = "Class-Path: " + " ".join(entry.as_uri() + "/" * entry.is_dir() for entry in entries)
+    # A manifest's lines have 72 bytes at most, and go on after a space.
+    folded = "\n ".join(line[start : start + 70] for start in range(0, len(line), 70))
+    with zipfile.ZipFile(jar, "w") as archive:
+        archive.writestr("META-INF/MANIFEST.MF", f"Manifest-Version: 1.0\n{folded}\n")
 
 
 def write_private(path: Path, text: str) -> None:

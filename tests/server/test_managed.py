@@ -1,18 +1,23 @@
 """The real server's life. These tests restart the one that all tests share, which is quicker than making another."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
 from contextlib import closing
 from http.client import HTTPConnection
+from pathlib import Path
 
 import psutil
 import pytest
 
+from dxgraph import settings
 from dxgraph.errors import InputError, ServerError
 from dxgraph.graph.connection import Graph, QueryError
-from dxgraph.server import backups
+from dxgraph.server import backups, java
+from dxgraph.server.distribution import fetch, pinned_jars
+from dxgraph.server.installation import write_class_path
 from dxgraph.server.managed import ManagedServer
 
 START = "from dxgraph.server.managed import ManagedServer as M; M().start(); print(M().process().pid)"
@@ -38,14 +43,25 @@ def test_it_listens_on_loopback_alone_and_keeps_its_password_private(server, emp
         empty_graph.read("LOAD CSV FROM 'file:///password' AS row RETURN row")
 
 
+def test_java_gets_no_path_that_an_ansi_code_page_could_spoil(server, tmp_path):
+    arguments = " ".join(server.process().cmdline()[1:])
+    assert arguments.isascii() and str(settings.cache()) not in arguments and str(server.folder) not in arguments
+
+    (cache := tmp_path / "张三 的 100% 缓存").mkdir()
+    (jar,) = [jar for jar in pinned_jars() if jar.artifact == "picocli"]
+    write_class_path(tmp_path / "path.jar", [cache, Path(shutil.copy(fetch(pinned_jars()) / jar.path, cache))])
+    command = [java.find_java(), "-cp", "path.jar", "picocli.AutoComplete", "--help"]
+    assert subprocess.run(command, cwd=tmp_path, env=java.environment(), capture_output=True).returncode == 0
+
+
 def test_browser_is_served_without_telemetry(server, empty_graph):
     with closing(HTTPConnection("127.0.0.1", server.state.http_port)) as connection:
         connection.request("GET", "/browser/")
         response = connection.getresponse()
         assert b"Neo4j Browser" in response.read()
         assert response.headers["Content-Security-Policy"].startswith("default-src 'self'")
-    settings = "SHOW SETTINGS 'dbms.usage_report.enabled', 'client.allow_telemetry' YIELD value"
-    assert empty_graph.read(settings) == [{"value": "false"}] * 2
+    cypher = "SHOW SETTINGS 'dbms.usage_report.enabled', 'client.allow_telemetry' YIELD value"
+    assert empty_graph.read(cypher) == [{"value": "false"}] * 2
 
 
 def test_finding_a_running_server_imports_nothing_heavy(server):
