@@ -25,5 +25,9 @@ class InputWarning(UserWarning):
     """Something in a file that was read all the same, and that its owner should know: a repeated id, say."""
 
 
+class TracesWarning(UserWarning):
+    """Cases were deleted on a server whose files dxgraph cannot reach, and their bytes may still be there."""
+
+
 class BatchError(DxGraphError):
     """A batch that cannot start or go on: its output is in use, a worker died or the cluster is out of reach."""

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from dxgraph.graph.connection import Graph
+from dxgraph.graph.saved import delete_cases
 from dxgraph.server.managed import ManagedServer
 
 # Two test processes and their servers fill the cores, and numeric libraries' threads would spin while they wait.
@@ -65,6 +66,17 @@ def empty_graph(server, wipe):
     with Graph(server.start()) as graph:
         wipe(graph)
         yield graph
+
+
+@pytest.fixture
+def quick_forget(monkeypatch):
+    """`forget` deletes in place. tests/server tests the rewrite, which restarts the server."""
+
+    def delete(keys, address):
+        with Graph(address) as graph:
+            delete_cases(graph, keys)
+
+    monkeypatch.setattr("dxgraph.api.cases._rewrite_without", delete)
 
 
 @pytest.fixture(scope="session")

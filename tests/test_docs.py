@@ -39,7 +39,7 @@ def check_options(example):
 
 
 @every_page
-def test_the_examples_run(page, bundled_graph, tmp_path, monkeypatch):
+def test_the_examples_run(page, bundled_graph, quick_forget, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     parsers = CodeBlockParser("console", run_commands), CodeBlockParser("sh", check_options), PythonCodeBlockParser()

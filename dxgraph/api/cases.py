@@ -2,9 +2,12 @@
 
 import hashlib
 import json
+import sys
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from functools import cached_property
+from typing import IO, Any
 
 from msgspec.structs import replace
 
@@ -13,10 +16,18 @@ from dxgraph.api.predicting import for_report
 from dxgraph.api.session import using
 from dxgraph.domain.notes import Note
 from dxgraph.domain.results import Diagnoses, Predictor, Result
-from dxgraph.errors import InputError
+from dxgraph.errors import InputError, ServerError, TracesWarning
 from dxgraph.graph import saved
 from dxgraph.graph.connection import Graph
 from dxgraph.graph.queries import query
+from dxgraph.server.managed import ManagedServer
+from dxgraph.settings import Address
+
+_TRACES = (
+    "Neo4j at {uri} does not overwrite what it deletes, and dxgraph cannot reach its files. The ids, texts and "
+    "findings of removed cases may remain in its store, its transaction and query logs, and its backups, even later "
+    "ones. Only its administrator can remove them, by moving the graph to a new database and deleting the old one."
+)
 
 
 class SavingDiagnoser:
@@ -25,15 +36,11 @@ class SavingDiagnoser:
     A note's text is saved only with `text`. Saving a note again replaces its case.
     """
 
-    # It holds a connection, which cannot be sent to a worker.
-    stays_here = True
-
     def __init__(self, diagnoser: Predictor, graph: Graph, *, text: bool = False, with_mentions: bool = False) -> None:
         if not issubclass(diagnoser.result_type, Diagnoses):
             raise InputError("Only diagnoses can be saved as cases.")
         self._diagnoser, self._graph, self._text, self._with_mentions = diagnoser, graph, text, with_mentions
         self._detailed = for_report(diagnoser)
-        self._store: saved.CaseStore | None = None
         self._home = browser_home(graph.address)
         self.result_type: type[Result] = diagnoser.result_type
         self.knowledge_hash = diagnoser.knowledge_hash
@@ -45,13 +52,20 @@ class SavingDiagnoser:
     def predict(self, notes: list[Note]) -> list[Result]:
         results: list[Any] = self._detailed.predict(notes)
         keys = list(map(_key, notes))
-        # Not before, so that a command that is refused for its files leaves no trace in the database.
-        self._store = self._store or saved.CaseStore(self._graph, self._text)
         self._store.save(dict(zip(keys, zip(notes, results, strict=True), strict=True)))
         return [
             replace(result, link=self._link(key), mentions=result.mentions if self._with_mentions else [])
             for key, result in zip(keys, results, strict=True)
         ]
+
+    def unsaved(self, notes: list[Note]) -> list[Note]:
+        held = self._store.holding(list(map(_key, notes)))
+        return [note for note in notes if _key(note) not in held]
+
+    @cached_property
+    def _store(self) -> saved.CaseStore:
+        # Made on first use, so that a command that is refused for its files leaves no trace in the database.
+        return saved.CaseStore(self._graph, self._text)
 
     def _link(self, key: str) -> str:
         return self._home + editing(query("internal/case_link").strip().replace("$key", f"'{key}'"))
@@ -73,7 +87,38 @@ def _key(note: Note) -> str:
 
 
 def forget(ids: str | Sequence[str] | None = None, graph: Graph | None = None) -> int:
-    """Remove the saved cases with these ids or keys, or all of them with None, and count them."""
+    """Remove the saved cases with these ids or keys, or all of them with None, and count them.
+
+    The managed database is written anew without them, and without the traces of anything deleted earlier. That
+    restarts the server, so give many ids at once. On your own server a `TracesWarning` says what remains.
+    """
     chosen = None if ids is None else [ids] if isinstance(ids, str) else list(map(str, ids))
     with using(graph, upgrade=False) as connected:
-        return saved.forget_cases(connected, chosen)
+        keys = saved.find_cases(connected, chosen)
+        if connected.address.managed:
+            _rewrite_without(keys, connected.address)
+            connected.renew_bookmarks()
+        else:
+            saved.delete_cases(connected, keys)
+            warnings.warn(_TRACES.format(uri=connected.address.uri), TracesWarning, stacklevel=2)
+    return len(keys)
+
+
+def _rewrite_without(keys: Sequence[str], address: Address) -> None:
+    from dxgraph.graph.copying import copy_in, copy_out
+    from dxgraph.server.rewriting import rewrite
+
+    def read(second: Address, spool: IO[bytes]) -> None:
+        with Graph(second) as copy:
+            saved.delete_cases(copy, keys)
+            copy_out(copy, spool)
+
+    def write(second: Address, spool: IO[bytes]) -> None:
+        with Graph(second) as empty:
+            copy_in(empty, spool)
+
+    server = ManagedServer()
+    if not server.password_file.exists() or server.address != address:
+        raise ServerError("This connection is not to the server under DXGRAPH_HOME. Connect again, and then forget.")
+    print("Writing the database anew, so that no trace stays. The server pauses...", file=sys.stderr)
+    rewrite(server, read, write)

@@ -30,7 +30,7 @@ from dxgraph.api.syndrome import differentiator, evaluate_syndrome, syndrome, tr
 from dxgraph.domain.notes import Note
 from dxgraph.domain.table import Table
 from dxgraph.embeddings.settings import EmbeddingSettings
-from dxgraph.errors import DxGraphError, InputError, ModelError, ServerError
+from dxgraph.errors import DxGraphError, InputError, ModelError, ServerError, TracesWarning
 from dxgraph.files.label_columns import LabelOptions
 from dxgraph.inference.classifier.settings import ClassifierSettings
 from dxgraph.inference.diabetes.settings import DiabetesSettings
@@ -60,6 +60,7 @@ __all__ = [
     "Table",
     "TableOptions",
     "TopicSettings",
+    "TracesWarning",
     "analyze",
     "browser",
     "check",

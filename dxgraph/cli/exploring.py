@@ -90,19 +90,21 @@ def analyze(
 def forget(
     ids: Annotated[list[str] | None, typer.Argument(help="Ids or keys of cases. None: every case.")] = None,
     analyses: Annotated[bool, typer.Option("--analyses", help="Remove stored analyses, and no case.")] = False,
+    traces: Annotated[bool, typer.Option("--traces", help="Remove no case, only what was deleted earlier.")] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before removing every case.")] = False,
 ) -> None:
-    """Remove the cases that `diagnose --save` stored."""
+    """Remove the cases that `diagnose --save` stored, from the database's files too. The server pauses meanwhile."""
     from dxgraph.api import analysis, cases
 
+    if bool(ids) + analyses + traces > 1:
+        raise typer.BadParameter("Give only one of ids, --analyses and --traces.")
     if analyses:
-        if ids:
-            raise typer.BadParameter("--analyses takes no id.")
         typer.echo(f"Analyses removed: {analysis.forget_analyses():,}.")
         return
-    if not (ids or yes):
+    if not (ids or traces or yes):
         typer.confirm("Remove every saved case?", abort=True)
-    typer.echo(f"Cases removed: {cases.forget(ids or None):,}.")
+    typer.echo(f"Cases removed: {cases.forget([] if traces else ids or None):,}.")
+    typer.echo("Earlier backups, and files of notes and results, keep their own copies.", err=True)
 
 
 def _json_or_text(value: str) -> Any:

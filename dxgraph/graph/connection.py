@@ -61,6 +61,8 @@ class Graph:
                 telemetry_disabled=True,
                 connection_timeout=5,
                 connection_acquisition_timeout=15,
+                # `forget` and `backup` restart the managed server under connections that stay open.
+                liveness_check_timeout=0 if address.managed else None,
             )
         except (ValueError, self._neo4j.exceptions.ConfigurationError) as error:
             raise ServerError("NEO4J_URI is not a Neo4j address. It looks like bolt://localhost:7687.") from error
@@ -100,6 +102,13 @@ class Graph:
             ) from error
         self._has_gds = True
 
+    def renew_bookmarks(self) -> None:
+        """A database that was written anew counts transactions afresh, and `driver` would wait for the old count."""
+        with self.explained(), self.driver.session(database=self.address.database) as session:
+            session.run(query("internal/read_marker")).consume()
+            manager = self.driver.execute_query_bookmark_manager
+            manager.update_bookmarks(manager.get_bookmarks(), session.last_bookmarks().raw_values)
+
     def close(self) -> None:
         self.driver.close()
 
@@ -121,7 +130,8 @@ class Graph:
 
     @contextmanager
     def _session(self, mode: str) -> Iterator["neo4j.Session"]:
-        bookmarks = self.driver.execute_query_bookmark_manager  # In a cluster, we read what we wrote.
+        # In a cluster, we read what we wrote. A managed database that was replaced would never reach an old bookmark.
+        bookmarks = None if self.address.managed else self.driver.execute_query_bookmark_manager
         with (
             self.explained(),
             self.driver.session(

@@ -25,13 +25,21 @@ class CaseStore:
     def __init__(self, graph: Graph, with_text: bool) -> None:
         ensure_schema(graph, [CASE, DIAGNOSIS])
         self._graph, self._with_text = graph, with_text
-        self._ids = ids_by_name(graph, ["Disease", "Finding"])
+        self._ids: dict[Named, int] = {}
+        self._revision: object = None
 
     def save(self, cases: Mapping[str, tuple[Note, Diagnoses]]) -> None:
         """All of them or none. The results must hold their mentions."""
-        rows = [self._case(key, note, result) for key, (note, result) in cases.items()]
         with _between_loads(self._graph) as transaction:
+            # A load or a `forget` since the last batch has changed Neo4j's ids.
+            if (revision := read_marker(transaction).get("revision", 0)) != self._revision:
+                self._ids, self._revision = ids_by_name(transaction, ["Disease", "Finding"]), revision
+            rows = [self._case(key, note, result) for key, (note, result) in cases.items()]
             transaction.write(query("internal/save_cases"), cases=rows)
+
+    def holding(self, keys: Sequence[str]) -> set[str]:
+        """Those of these cases that are there as this store would save them: with their text, or without."""
+        return set(self._graph.read(query("internal/saved_keys"), keys=keys, with_text=self._with_text)[0]["keys"])
 
     def _case(self, key: str, note: Note, result: Diagnoses) -> dict[str, Any]:
         mentioned = dict.fromkeys((found.label, found.concept, found.status) for found in result.mentions)
@@ -64,17 +72,21 @@ class CaseStore:
                 yield [number, item.finding, item.basis, item.grade, item.share]
 
 
-def forget_cases(graph: Graph, ids: Sequence[str] | None) -> int:
-    """Removes the cases with these ids or keys, or all of them, and counts them."""
+def find_cases(graph: Graph, ids: Sequence[str] | None) -> list[str]:
+    """The keys of the cases with these ids or keys, or of all of them."""
     rows = graph.read(query("internal/find_cases"), ids=ids) if _is_ours(graph, CASE) else []
     if unknown := set(ids or ()).difference(name for row in rows for name in (row["id"], row["key"])):
         raise InputError(
             f"No saved case has the id {', '.join(sorted(unknown))}, so nothing was removed. "
             "`dxgraph query saved-cases` lists them."
         )
-    if rows:
-        graph.write(query("internal/forget_cases"), keys=[row["key"] for row in rows])
-    return len(rows)
+    return [row["key"] for row in rows]
+
+
+def delete_cases(graph: Graph, keys: Sequence[str]) -> None:
+    """No query finds them afterwards, but their bytes stay in Neo4j's files."""
+    if keys:
+        graph.write(query("internal/forget_cases"), keys=keys)
 
 
 def save_analysis(

@@ -37,8 +37,6 @@ def restore(server: ManagedServer, file: Path, verify: Callable[[Address], objec
         raise InputError(f"{file}: no such file.")
     with server.locked():
         was_running = server.process() is not None
-        if server.data_before_restore.exists():
-            undo_restore(server)
         server.stop()
         staging = _empty_staging(server)
         try:
@@ -49,19 +47,9 @@ def restore(server: ManagedServer, file: Path, verify: Callable[[Address], objec
             verify(server.address)
             server.data_before_restore.rename(staging / "replaced")
         finally:
-            if server.data_before_restore.exists():
-                undo_restore(server)
-            shutil.rmtree(staging)
+            server.recover()
             if was_running:
                 server.start()
-
-
-def undo_restore(server: ManagedServer) -> None:
-    """Put back the database that a failed or killed restore set aside."""
-    server.stop()
-    if server.data.exists():
-        shutil.rmtree(server.data)
-    server.data_before_restore.rename(server.data)
 
 
 def _load_beside(server: ManagedServer, file: Path, staging: Path) -> None:
@@ -78,10 +66,9 @@ def _load_beside(server: ManagedServer, file: Path, staging: Path) -> None:
 
 
 def _empty_staging(server: ManagedServer) -> Path:
-    staging = server.folder / "staging"
-    shutil.rmtree(staging, ignore_errors=True)
-    staging.mkdir()
-    return staging
+    server.recover()
+    server.staging.mkdir()
+    return server.staging
 
 
 def _publish(dump: Path, file: Path) -> None:

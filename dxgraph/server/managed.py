@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import shutil
 import socket
 import sys
 import time
@@ -38,11 +39,14 @@ class State(NamedTuple):
 class ManagedServer:
     """The server whose data is under `home`, DXGRAPH_HOME by default. It outlives the command that starts it."""
 
-    def __init__(self, home: Path | None = None) -> None:
+    def __init__(self, home: Path | None = None, *, quiet: bool = False) -> None:
         self.folder = (home or settings.home()).resolve() / "neo4j"
         self.password_file = self.folder / "password"
         self.data = self.folder / "data"
         self.data_before_restore = self.folder / "data.before-restore"
+        # Where a backup, a restore or a rewrite works. It is also the home of a rewrite's second server.
+        self.staging = self.folder / "staging"
+        self._quiet = quiet
 
     @property
     def state(self) -> State:
@@ -80,12 +84,20 @@ class ManagedServer:
         """Start the server unless it runs, and return its address once GDS answers."""
         if not self.is_ready():
             with self.locked():
-                if self.data_before_restore.exists():
-                    from dxgraph.server.backups import undo_restore
-
-                    undo_restore(self)
+                self.recover()
                 self.start_locked()
         return self.address
+
+    def recover(self) -> None:
+        """Put back a database that was set aside, and remove the staging folder. The caller holds the lock."""
+        if self.data_before_restore.exists():
+            self.stop()
+            if self.data.exists():
+                shutil.rmtree(self.data)
+            self.data_before_restore.rename(self.data)
+        if self.staging.exists():
+            ManagedServer(self.staging).stop()
+            shutil.rmtree(self.staging)
 
     def start_locked(self) -> None:
         """`start`, for a caller that holds the lock."""
@@ -103,6 +115,7 @@ class ManagedServer:
         if not self.folder.exists():
             return False
         with self.locked():
+            ManagedServer(self.staging).stop()  # one that a killed rewrite left running
             if (process := self.process()) is None:
                 return False
             self._save(self.state._replace(ready=False))
@@ -143,7 +156,8 @@ class ManagedServer:
 
     def _launch(self) -> None:
         installation = self.install()
-        print("Starting Neo4j...", file=sys.stderr)
+        if not self._quiet:
+            print("Starting Neo4j...", file=sys.stderr)
         # Neo4j refuses to start if any process has the id that a killed server left here.
         (self.folder / "run" / "neo4j.pid").unlink(missing_ok=True)
         state = self.state._replace(mark=f"-Ddxgraph.server={secrets.token_hex(8)}")

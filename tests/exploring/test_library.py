@@ -28,7 +28,7 @@ def column(table, name):
     return [row[name] for row in table]
 
 
-def test_every_query_gives_the_same_rows_pasted_and_through_the_command(bundled_graph, command, tmp_path):
+def test_every_query_gives_the_same_rows_pasted_and_through_the_command(bundled_graph, quick_forget, command, tmp_path):
     dxgraph.diagnose(ROOT / "examples" / "notes.jsonl", bundled_graph, save=True)
     dxgraph.analyze("confusable", graph=bundled_graph, write=True)
     bundled_graph.write("MATCH (d:Disease {name: '胃癌'}) CREATE (:Finding {name: '自编'})-[:INDICATES]->(d)")

@@ -3,6 +3,7 @@
 import csv
 import html
 from dataclasses import replace as changed
+from unittest.mock import Mock
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -16,6 +17,7 @@ NOTES = [
     {"id": "008", "text": "咳嗽，咯血", "床号": "13床"},
 ]
 SIZE = "RETURN COUNT { () } AS nodes, COUNT { ()-->() } AS edges"
+pytestmark = pytest.mark.usefixtures("quick_forget")
 
 
 def stored_text(graph):
@@ -77,6 +79,22 @@ def test_forgetting_removes_the_cases_and_nothing_else(small_graph):
     assert small_graph.read(SIZE) == size
 
 
+@pytest.mark.parametrize("meanwhile", ["forget", "save without text"])
+def test_a_resumed_run_saves_again_what_is_gone(small_graph, tmp_path, monkeypatch, meanwhile):
+    notes, output = tmp_path / "notes.csv", tmp_path / "out.jsonl"
+    notes.write_text("id,text\n" + "".join(f"{number},腹痛{number}天\n" for number in range(140)), "utf-8")
+    saver = dxgraph.SavingDiagnoser(dxgraph.diagnoser(small_graph), small_graph, text=True)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("dxgraph.batch.runner._finish", Mock(side_effect=KeyboardInterrupt))
+        dxgraph.predict_to_file(saver, notes, output)
+    if meanwhile == "forget":
+        dxgraph.forget(["0", "139"], small_graph)
+    else:
+        dxgraph.diagnose(notes, small_graph, save=True)
+    assert dxgraph.predict_to_file(saver, notes, output) == (140, 0, 140)
+    assert small_graph.read("MATCH (c:SavedCase) RETURN count(c.text) AS cases") == [{"cases": 140}]
+
+
 def test_what_is_saved_keeps_no_unloaded_knowledge_alive(small_graph, tmp_path):
     (tmp_path / "extra").mkdir()
     tables = {
@@ -100,7 +118,8 @@ def test_another_s_nodes_of_our_label_are_neither_joined_nor_forgotten(small_gra
     small_graph.write("CREATE (:SavedCase {id: 'theirs', key: 'theirs'})")
     with Graph(changed(small_graph.address, managed=False)) as own_server:
         size = own_server.read(SIZE)
-        assert dxgraph.forget(graph=own_server) == 0
+        with pytest.warns(dxgraph.TracesWarning):
+            assert dxgraph.forget(graph=own_server) == 0
         with pytest.raises(dxgraph.ServerError, match="SavedCase nodes that are not dxgraph's"):
             dxgraph.diagnose(NOTES, own_server, save=True)
         assert own_server.read(SIZE) == size
@@ -117,5 +136,6 @@ def test_through_the_commands(bundled_graph, command, tmp_path):
     assert link in command(*note, "--method", "expert")
     command(*note, "--method", "expert", "-o", tmp_path / "out.html")
     assert f'href="{html.escape(link)}"' in (tmp_path / "out.html").read_text("utf-8")
+    assert command("forget", "--traces") == "Cases removed: 0.\n"
     command("forget", typed="n\n", status=1)
     assert command("forget", "--yes") == "Cases removed: 1.\n"
