@@ -13,8 +13,9 @@ from dxgraph.etl.bundled import bundled_sources, load_bundled, outdated_folders
 from dxgraph.etl.check import Problem, check_network
 from dxgraph.etl.deletions import overridden_deletions
 from dxgraph.etl.export_files import read_export
-from dxgraph.etl.formats import Options, name_of, read_sources, sort_by_kind
+from dxgraph.etl.formats import Options, read_sources, sort_by_kind
 from dxgraph.etl.load_report import LoadReport, Notice
+from dxgraph.etl.provenance import read_from
 from dxgraph.etl.restoring import restore
 from dxgraph.etl.review import check_review, write_review
 from dxgraph.graph.connection import Graph
@@ -38,6 +39,7 @@ def load(
 ) -> list[LoadReport]:
     """Merge files or folders into the graph. Those of one kind are one source, named after the first or by `source`.
 
+    Other files than a source's own replace it only if `source` names it.
     With no files, the bundled knowledge is loaded. Edits made in the graph are kept, unless `reset` forgets them.
     `departments` chooses among a crawl's diseases. For triples, `relations` maps a relation to its meaning, `order` is
     hrt or htr, and `tier` may make them curated. `review` names a table to write the reports' notices to.
@@ -63,9 +65,13 @@ def load(
     elif "tcm" in kinds:
         from dxgraph.api.tcm_loading import load_tcm
 
-        reports = [load_tcm(paths, graph, source or name_of(paths), options.relations, order, dry_run, reset)]
+        reports = [load_tcm(paths, graph, source, options.relations, order, dry_run, reset)]
     else:
-        reports = _merge(read_sources(kinds, source, options), graph, dry_run, reset)
+        read = [
+            (read_from(found, own_paths, named_by_user=bool(source)), notices)
+            for (found, notices), own_paths in zip(read_sources(kinds, source, options), kinds.values(), strict=True)
+        ]
+        reports = _merge(read, graph, dry_run, reset)
     if review is not None:
         write_review(Path(review), reports)
     return reports

@@ -11,8 +11,9 @@ from dxgraph.domain.knowledge import Knowledge, Scope
 from dxgraph.domain.tcm import CURATED_TCM, TcmRecord
 from dxgraph.errors import InputError
 from dxgraph.etl import loading
-from dxgraph.etl.formats import kind_of
+from dxgraph.etl.formats import kind_of, name_of
 from dxgraph.etl.load_report import LoadReport
+from dxgraph.etl.provenance import read_from
 from dxgraph.etl.tcm_records import records_source
 from dxgraph.etl.tcm_triples import triples_source
 from dxgraph.files.columns import Columns
@@ -26,14 +27,14 @@ from dxgraph.inference.privacy import anonymous_text
 def load_tcm(
     paths: Sequence[Path],
     graph: Graph | None,
-    name: str,
+    given_name: str | None,
     relations: Mapping[str, str],
     order: str | None,
     dry_run: bool,
     reset: bool,
 ) -> LoadReport:
     """The files are all TCM records, or all triples."""
-    kinds = set(map(kind_of, paths))
+    name, kinds = given_name or name_of(paths), set(map(kind_of, paths))
     if len(kinds) > 1:
         raise InputError("TCM records and triples are separate sources. Load each kind by itself.")
     records = anonymous_records(paths) if kinds == {"records"} else []
@@ -43,7 +44,7 @@ def load_tcm(
         source, notices = (
             records_source(records, curated, name) if records else triples_source(triples, relations, curated, name)
         )
-        report = loading.load(connected, source, dry_run, reset)
+        report = loading.load(connected, read_from(source, paths, named_by_user=bool(given_name)), dry_run, reset)
     return report.with_notices(notices)
 
 

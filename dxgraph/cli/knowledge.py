@@ -14,7 +14,9 @@ Review = Annotated[Path | None, typer.Option(help="Write every conflict and clas
 
 def load(
     files: Annotated[list[Path] | None, typer.Argument(exists=True, help="None: the bundled knowledge.")] = None,
-    source: Annotated[str | None, typer.Option(help="The name to load under.  [default: the first file's]")] = None,
+    source: Annotated[
+        str | None, typer.Option(help="The name to load under, or to replace.  [default: the first file's]")
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, but change nothing.")] = False,
     reset: Annotated[bool, typer.Option("--reset", help="Forget your edits to this source's facts.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask before --reset.")] = False,

@@ -41,6 +41,7 @@ class Source:
     """Everything that is loaded, reloaded and unloaded under one name.
 
     A source that `annotates` makes no node: it offers fields to the nodes of these names, whenever they come.
+    `files` are the paths that it was read from. Unless it is `named_by_user`, it replaces no other files' source.
     """
 
     name: str
@@ -50,3 +51,5 @@ class Source:
     bundled: bool = False
     vocabulary: Vocabulary = "network"
     annotates: bool = False
+    files: list[str] = field(default_factory=list)
+    named_by_user: bool = False

@@ -9,6 +9,7 @@ from dxgraph.domain.facts import Source
 from dxgraph.errors import InputError
 from dxgraph.etl.load_report import LoadReport
 from dxgraph.etl.merge import Plan, plan_load, plan_unload
+from dxgraph.etl.provenance import check_replacement
 from dxgraph.etl.records import Record, decode, encode
 from dxgraph.etl.validation import validated
 from dxgraph.graph.bulk import collector_paused
@@ -97,7 +98,11 @@ def _plan(reader: Reader, source: Source, version: str, reset: bool) -> tuple[Sn
     records = read_records(reader)
     earlier = records[source.name].labels if source.name in records else set()
     snapshot = read_snapshot(reader, _labels(source) | earlier, source.name)
-    return snapshot, plan_load(snapshot, records, source, version or _content_hash(source), reset)
+    plan = plan_load(snapshot, records, source, version or _content_hash(source), reset)
+    for merged in plan.records:
+        if merged.name == source.name and source.name in records:
+            check_replacement(source, records[source.name], merged)
+    return snapshot, plan
 
 
 def _merge(transaction: Transaction, source: Source, version: str, reset: bool) -> Plan:

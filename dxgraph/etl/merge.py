@@ -33,7 +33,7 @@ def plan_load(
 ) -> Plan:
     """`source` must have passed `validated`, and the snapshot must cover its labels and its record's."""
     merge = _Merge(snapshot, records, source, reset)
-    merge.record.loaded, merge.record.version = True, version
+    merge.record.loaded, merge.record.version, merge.record.files = True, version, source.files
     merge.record.renamed, merge.record.joined = merge.incoming.renamed, merge.incoming.joined
     return merge.plan()
 

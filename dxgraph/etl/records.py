@@ -53,6 +53,7 @@ class Record:
     joined: dict[NodeId, str] = field(default_factory=dict)
     vocabulary: Vocabulary = "network"
     offers: dict[NodeId, Properties] = field(default_factory=dict)
+    files: list[str] = field(default_factory=list)
 
     @property
     def labels(self) -> set[str]:
@@ -75,7 +76,12 @@ def encode(record: Record) -> dict[str, Any]:
     # The standard library's JSON, because it keeps an infinite limit of a range.
     packed = zlib.compress(json.dumps(rows, ensure_ascii=False, separators=(",", ":")).encode(), level=3)
     plain = {name: getattr(record, name) for name in ("name", "tier", "bundled", "version", "loaded", "vocabulary")}
-    return plain | {"nodes": len(record.nodes), "edges": len(record.edges), "rows": packed}
+    return plain | {
+        "nodes": len(record.nodes),
+        "edges": len(record.edges),
+        "rows": packed,
+        "files": record.files or None,
+    }
 
 
 def decode(stored: dict[str, Any]) -> Record:

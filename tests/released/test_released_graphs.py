@@ -111,7 +111,7 @@ class HerKnowledge:
         cypher = "MATCH (d:Disease {name: '青岚热'}) RETURN d.urgency, d.course, COUNT { (d)<-[:INDICATES]-() }"
         dxgraph.load(ward, stored)
         assert rows(stored, cypher) == [("urgent", "chronic", 3)]
-        dxgraph.load(release / "tables" / "ward", stored)
+        dxgraph.load(shutil.copytree(release / "tables" / "ward", ward, dirs_exist_ok=True), stored)
         assert rows(stored, cypher) == [("urgent", "acute", 4)]
 
 
