@@ -12,7 +12,10 @@ from dxgraph.files.label_cells import codes_in, labels_in
 from dxgraph.files.rows import Row
 
 # Where a table has several of one kind, the first named here is used.
-PATIENTS = ("patient", "patientid", "患者id", "病人id", "患者编号", "病人编号", "身份证号", "身份证号码", "病案号")
+PATIENTS = (
+    *("patient", "patientid", "患者id", "病人id", "患者编号", "病人编号", "身份证号", "身份证号码", "病案号"),
+    *("身份证", "患者主索引", "empi", "mrn", "病历号", "登记号", "就诊卡号"),
+)
 DOCUMENT_TYPES = ("documenttype", "doctype", "notetype", "文书类型", "文书名称", "文档类型", "病历类型", "记录类型")
 DIFFERENTIALS = ("differentials", "differential", "鉴别诊断")
 DIAGNOSIS_TYPES = ("诊断类型", "诊断类别", "是否主诊断", "是否主要诊断", "主诊断标志", "诊断序号", "诊断顺序")

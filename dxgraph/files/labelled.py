@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -19,9 +19,9 @@ from dxgraph.files.label_cells import labels_in
 from dxgraph.files.label_columns import LabelOptions, cell_key, label_keys, labels_of, value_of
 from dxgraph.files.limits import NOTE_CHARACTERS
 from dxgraph.files.notes import pair_with_notes, read_notes_with_rows
+from dxgraph.files.patients import marks_of, with_patients_joined
 from dxgraph.files.rows import Row, read_rows, rows_from
 
-AnyRecord = TypeVar("AnyRecord", bound=Record)
 Pair = tuple[Note, Row]
 _NOT_FINAL = re.compile("入院|门诊|急诊|初步|病理|术前|中医|损伤")
 _MAIN = re.compile(r".*主.*|1|是|y|yes|true", re.IGNORECASE)
@@ -45,7 +45,7 @@ def read_labelled(sources: Sequence[Path | Iterable[Any]], options: LabelOptions
             # A row's number is no identity: it must not join a row of another file, or of the label table.
             admissions[note.id if row.cells.get(id_key) else len(admissions)].append((note, row))
     table = _label_table(Path(options.label_table), [*filter(None, id_keys)], options) if options.label_table else None
-    records, unlabelled, textless = [], [], []
+    records, marks, unlabelled, textless = [], [], [], []
     for admission, pairs in admissions.items():
         joined = None if table is None else table.get(_unpadded(admission), []) if isinstance(admission, str) else []
         for rows in [pairs] if options.merge else [[pair] for pair in pairs]:
@@ -58,6 +58,7 @@ def read_labelled(sources: Sequence[Path | Iterable[Any]], options: LabelOptions
                 unlabelled.append(f"{kept[0][1].origin}: it has no label.")
             else:
                 records.append(record)
+                marks.append(set() if options.patient_column else marks_of((row for _, row in rows), record.note.text))
     for faults in filter(None, (textless, unlabelled)):
         message = f"{len(faults):,} record(s) were left out, such as {faults[0]}"
         if not records:
@@ -68,7 +69,7 @@ def read_labelled(sources: Sequence[Path | Iterable[Any]], options: LabelOptions
     if not options.merge and (repeated := sum(len(pairs) > 1 for pairs in admissions.values())):
         message = f"{repeated:,} id(s) have several rows. Each row is a record, in its id's fold; --merge joins them."
         warnings.warn(message, InputWarning, stacklevel=2)
-    return with_copies_joined(records)
+    return with_patients_joined(records, marks)
 
 
 def _check(rows: list[Row], columns: Columns, options: LabelOptions, source: str) -> None:
@@ -171,18 +172,3 @@ def _record(
         tuple(dict.fromkeys(label for cell in rivals for label in labels_in(cell))),
         tuple(dict.fromkeys(identity)),
     )
-
-
-def with_copies_joined(records: list[AnyRecord]) -> list[AnyRecord]:
-    """A note that appears twice is one patient's, whatever its ids say; else it could be trained on and then tested."""
-    leaders: dict[str, str] = {}
-
-    def leader(patient: str) -> str:
-        while leaders.get(patient, patient) != patient:
-            patient = leaders[patient]
-        return patient
-
-    first: dict[str, str] = {}
-    for record in records:
-        leaders[leader(record.patient)] = leader(first.setdefault(record.note.text, record.patient))
-    return [replace(record, patient=leader(record.patient)) for record in records]

@@ -13,8 +13,8 @@ from dxgraph.errors import InputError, InputWarning
 from dxgraph.files.columns import Columns, plain
 from dxgraph.files.label_cells import labels_in
 from dxgraph.files.label_columns import IDENTITY, PATIENTS, cell_key, value_of
-from dxgraph.files.labelled import with_copies_joined
 from dxgraph.files.notes import pair_with_notes, read_notes_with_rows
+from dxgraph.files.patients import marks_of, with_patients_joined
 from dxgraph.files.rows import Row, read_rows, rows_from
 
 # Where a table has several of one kind, the first that is filled in is used.
@@ -47,7 +47,7 @@ def holds_tcm_records(path: Path) -> bool:
 def read_tcm_records(sources: Sequence[Path | Iterable[Any]], columns: Columns | None = None) -> list[TcmRecord]:
     """The records that have a note and a label. The rest are counted in a warning; a damaged row is an error."""
     columns = columns or Columns()
-    records, left_out = [], []
+    records, marks, left_out = [], [], []
     for source in sources:
         rows = (
             read_notes_with_rows(source, columns)
@@ -62,11 +62,12 @@ def read_tcm_records(sources: Sequence[Path | Iterable[Any]], columns: Columns |
                 left_out.append(note.error or f"{row.origin}: it has no `syndrome` (证型), `locations` or `natures`.")
             else:
                 records.append(record)
+                marks.append(marks_of([row], note.text))
     if not records:
         raise InputError(f"No record has both a note and a label. {''.join(left_out[:1])}".strip())
     if left_out:
         warnings.warn(f"{len(left_out):,} record(s) were left out, such as {left_out[0]}", InputWarning, stacklevel=2)
-    return with_copies_joined(records)
+    return with_patients_joined(records, marks)
 
 
 def _record(note: Note, row: Row, columns: Columns) -> TcmRecord:

@@ -2,9 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from typing import Any, TypeVar
 
+from dxgraph.domain.characters import key_of
+from dxgraph.inference.personal_names import names_a_patient
 from dxgraph.text.clean import standard_characters
 from dxgraph.text.sections import readable, split_sections
 
@@ -46,3 +48,8 @@ def shared_terms(terms: Iterable[Iterable[Term]], patients: Sequence[str], least
             if len(holders := seen[term]) < least:
                 holders.add(patient)
     return sorted(term for term, holders in seen.items() if len(holders) >= least)
+
+
+def shared_labels(labels: Iterable[Iterable[str]], patients: Sequence[str], known: Collection[str]) -> list[str]:
+    """As `shared_terms`, less any label that is not `known` and holds someone's name."""
+    return [label for label in shared_terms(labels, patients) if key_of(label) in known or not names_a_patient(label)]

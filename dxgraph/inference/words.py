@@ -14,6 +14,8 @@ from dxgraph.domain.knowledge import Knowledge
 from dxgraph.domain.records import Record
 from dxgraph.errors import InputError
 from dxgraph.files.decoding import read_lines
+from dxgraph.inference.jieba_dictionary import tagged_words, tokenizer
+from dxgraph.inference.personal_names import without_names
 from dxgraph.inference.privacy import anonymous_text, shared_terms
 from dxgraph.text.clean import clean
 from dxgraph.text.cues import word_lists
@@ -87,6 +89,14 @@ class Segmenter:
             done = end
         return words
 
+    def without_names(self, text: str) -> str:
+        """A term is no name, whatever it looks like: 墨菲征."""
+        parts, done = [], 0
+        for _, start, end in self._find_terms(text):
+            parts += [without_names(text[done:start]), text[start:end]]
+            done = end
+        return "".join([*parts, without_names(text[done:])])
+
     def terms_in(self, text: str) -> set[str]:
         return {self.terms[index] for index, _, _ in self._find_terms(text)}
 
@@ -106,11 +116,13 @@ class Segmenter:
 
 
 def prepare(records: Sequence[Record], terms: Iterable[str], preparation: Preparation) -> tuple[Segmenter, list[str]]:
-    """A segmenter that is safe to save, as it knows only terms seen in several patients; and each affirmed text."""
+    """A segmenter that is safe to save, as it knows only terms seen in several patients; and the texts to learn."""
+    every_term = Segmenter(terms, preparation)
     bodies = [_body(record.note.text, record.identity) for record in records]
-    found = map(Segmenter(terms, preparation).terms_in, bodies)
+    found = map(every_term.terms_in, bodies)
     segmenter = Segmenter(shared_terms(found, [record.patient for record in records]), preparation)
-    return segmenter, list(map(segmenter.without_denials, bodies))
+    # Names go last: a false alarm in the middle of a denial would cut it short.
+    return segmenter, [every_term.without_names(segmenter.without_denials(body)) for body in bodies]
 
 
 def known_terms(knowledge: Knowledge, word_files: Iterable[Path] = ()) -> set[str]:
@@ -134,22 +146,11 @@ def _body(text: str, identity: Iterable[str]) -> str:
 def _cut_run(run: str, content_words_only: bool) -> tuple[str, ...]:
     if run.isascii():
         return () if content_words_only and _UNITS.fullmatch(run) else (run,)
-    tokenizer, function_words = _jieba()
-    return tuple(w for w in tokenizer.cut(run) if len(w) > 1 and not (content_words_only and w in function_words))
+    left_out = _function_words() if content_words_only else ()
+    return tuple(word for word in tokenizer().cut(run) if len(word) > 1 and word not in left_out)
 
 
 @cache
-def _jieba() -> tuple[Any, frozenset[str]]:
-    """A tokenizer of our own, and the words that its dictionary tags as neither noun, verb nor adjective.
-
-    Tags are looked up, since jieba's tagger is far slower. A word that it does not know is most often a clinical one.
-    """
-    import jieba
-
-    tokenizer = jieba.Tokenizer()
-    # Its own start-up would write a cache to a folder that all users share, and trust what it finds there.
-    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
-    tokenizer.initialized = True
-    with tokenizer.get_dict_file() as file:
-        entries = map(str.split, file.read().decode().splitlines())
-        return tokenizer, frozenset(word for word, _, tag in entries if tag[0] not in _CONTENT_TAGS)
+def _function_words() -> frozenset[str]:
+    """Those tagged as neither noun, verb nor adjective. A word unknown to jieba is most often a clinical one."""
+    return frozenset(word for word, tag in tagged_words() if tag[0] not in _CONTENT_TAGS)

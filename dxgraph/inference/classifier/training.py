@@ -13,7 +13,7 @@ from dxgraph.inference.classifier.labels import classes_of, truth_of
 from dxgraph.inference.classifier.machines import Tables, fit_machines
 from dxgraph.inference.classifier.model import PIECE, Classifier, Names, features_of, weigh
 from dxgraph.inference.classifier.settings import ClassifierSettings
-from dxgraph.inference.privacy import SEVERAL_PATIENTS, shared_terms
+from dxgraph.inference.privacy import SEVERAL_PATIENTS, shared_labels, shared_terms
 from dxgraph.inference.words import prepare
 
 
@@ -45,7 +45,7 @@ class SelectedWord(NamedTuple):
 
 def examples_of(records: Sequence[Record], terms: Collection[str], settings: ClassifierSettings) -> Examples:
     patients = [record.patient for record in records]
-    classes = shared_terms((classes_of(record, settings.level) for record in records), patients)
+    classes = shared_labels((classes_of(record, settings.level) for record in records), patients, terms)
     if len(classes) < 2:
         coded = (
             "" if settings.level == "label" else " At this level a label needs an ICD-10 code, or a name in the graph."

@@ -16,7 +16,7 @@ from dxgraph.inference.differential.graph_rivals import Candidate
 from dxgraph.inference.differential.lda import Topics
 from dxgraph.inference.differential.settings import TASK, TopicSettings
 from dxgraph.inference.models import Folder, Model, save_model
-from dxgraph.inference.privacy import SEVERAL_PATIENTS, shared_terms
+from dxgraph.inference.privacy import SEVERAL_PATIENTS, shared_labels, shared_terms
 from dxgraph.inference.words import Segmenter, prepare
 
 _DOCUMENT = "words.json"
@@ -127,7 +127,8 @@ def corpus_of(records: Sequence[Record], terms: Collection[str], settings: Topic
 def _classes(records: Sequence[Record], terms: Collection[str]) -> dict[Label, Candidate]:
     """A label outside the graph is free text, and may name a patient. It goes by its code, unless its name is safe."""
     labels = [(record.labels[0], *record.differentials) for record in records]
-    safe = set(shared_terms(([label.name for label in own] for own in labels), [record.patient for record in records]))
+    names = ([label.name for label in own] for own in labels)
+    safe = set(shared_labels(names, [record.patient for record in records], terms))
     distinct = sorted({label for own in labels for label in own}, key=lambda label: (len(label.name), repr(label)))
     named = [label for label in distinct if label.name and (label.name in safe or key_of(label.name) in terms)]
     name_of_code = {label.codes[0]: label.name for label in reversed(named) if label.codes and not label.disease}
