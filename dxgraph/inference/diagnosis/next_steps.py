@@ -52,7 +52,8 @@ class NextSteps:
     ) -> dict[int, int]:
         """The quickest test for the urgent diseases, and for lethal ones that are still in question."""
         network = self._network
-        in_question = shares >= _WORTH_RULING_OUT * network.settings.lethal_alert
+        # Where nothing stands out, every disease has some small share.
+        in_question = shares >= network.settings.lethal_alert * (1 if assessment.main is None else _WORTH_RULING_OUT)
         lethal = order[network.diseases.lethal[order] & in_question].tolist()
         steps: dict[int, int] = {}
         for disease in dict.fromkeys((*assessment.urgent[:_EMERGENCIES], *lethal[:_EMERGENCIES])):

@@ -10,6 +10,7 @@ from dxgraph.domain.knowledge import Knowledge
 from dxgraph.inference.noderank.network import Network
 
 Key = tuple[str, ...]
+PRIOR = "prior"  # a factor on all the votes of a disease and of its subtypes
 
 
 def with_link_factors(knowledge: Knowledge, network: Network, weights: Mapping[Key, float]) -> Network:
@@ -43,4 +44,5 @@ def _link_keys(knowledge: Knowledge, network: Network) -> Iterator[list[Key]]:
             ("breadth", str(breadth[link.finding, link.when].bit_length()), "inherited" if link.inherited else "own"),
             ("finding", name, link.when),
             ("edge", name, link.when, concepts[link.disease].key),
+            *((PRIOR, concepts[kin].key) for kin in (link.disease, *network.hierarchy[link.disease])),
         ]

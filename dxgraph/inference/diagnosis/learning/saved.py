@@ -6,15 +6,13 @@ import numpy as np
 from msgspec import Struct
 
 from dxgraph.errors import InputError, KnowledgeWarning
-from dxgraph.inference.diagnosis.learning.link_factors import Key, with_link_factors
+from dxgraph.inference.diagnosis.learning.link_factors import PRIOR, Key, with_link_factors
 from dxgraph.inference.diagnosis.predictor import Diagnoser, Learned
 from dxgraph.inference.models import Model
 from dxgraph.inference.noderank.settings import FITTED
 
 TASK, WEIGHTS = "diagnosis", "weights.json"
 TERM, LOGIT = "term", "logit"
-# Format 1 multiplied a disease's score by its prior, and so its support.
-_FACTOR_ON_SUPPORT = "prior"
 
 
 class Weight(Struct, frozen=True, gc=False):
@@ -30,7 +28,7 @@ def with_model(diagnoser: Diagnoser, model: Model) -> Diagnoser:
     weights = model.document(WEIGHTS, list[Weight])
     knowledge = diagnoser.reader.knowledge
     known = {disease.key for disease in knowledge.labelled("Disease").values()}
-    if gone := sorted({w.of[1] for w in weights if w.of[0] in (LOGIT, _FACTOR_ON_SUPPORT)} - known):
+    if gone := sorted({w.of[1] for w in weights if w.of[0] in (LOGIT, PRIOR)} - known):
         message = (
             f"{model.folder}: {len(gone)} of its diseases, such as {gone[0]}, have left the graph and are ignored."
         )
@@ -44,8 +42,7 @@ def with_model(diagnoser: Diagnoser, model: Model) -> Diagnoser:
 def with_weights(diagnoser: Diagnoser, weights: list[Weight], fingerprint: str | None = None) -> Diagnoser:
     concepts, diseases = diagnoser.reader.knowledge.concepts, diagnoser.network.diseases
     terms = {weight.of[1]: weight.value for weight in weights if weight.of[0] == TERM and weight.of[1] in FITTED}
-    scales = {LOGIT: 1.0, _FACTOR_ON_SUPPORT: FITTED["support"]}
-    gains = {weight.of[1]: weight.value * scales[weight.of[0]] for weight in weights if weight.of[0] in scales}
+    gains = {weight.of[1]: weight.value for weight in weights if weight.of[0] == LOGIT}
     own = [gains.get(concepts[place].key, 0.0) for place in diseases.places]
     priors = np.array([sum(own[kin] for kin in (number, *above)) for number, above in enumerate(diseases.ancestors)])
     return diagnoser.reweighted(Learned(terms, priors, fingerprint))
