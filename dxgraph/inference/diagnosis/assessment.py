@@ -15,7 +15,6 @@ from dxgraph.inference.noderank.network import Network
 from dxgraph.inference.noderank.settings import FITTED
 
 _LEADING = 5
-_OF_ITS_OWN = trait.TYPICAL | trait.NAMED
 
 
 class Assessment(NamedTuple):
@@ -57,7 +56,7 @@ class ModelAssessor:
         root = 1 / FITTED["support"]
         order = _best_first(chances * diseases.curated)
         main = int(order[0]) if len(order) and (1 / none - 1) ** root >= settings.threshold else None
-        if main is not None and chances[main] < settings.recorded and not terms.traits[main] & _OF_ITS_OWN:
+        if main is not None and chances[main] < settings.recorded and not terms.traits[main] & trait.OF_ITS_OWN:
             main = None  # it is merely the first of many
         weighed = self._weighed(main, order, picture, terms.traits, chances)
         if main is not None and (emergency := self._emergency_beside(main, weighed)) is not None:
@@ -105,7 +104,7 @@ class ModelAssessor:
         """Those selected; and with a typical finding of their own, those likely enough for their danger."""
         diseases, alert = self._network.diseases, self._network.settings.alert
         chosen = [number for place in selected if (number := diseases.number.get(place)) is not None]
-        likely = np.flatnonzero((chances >= self._alerts) & ((traits & _OF_ITS_OWN) > 0) & diseases.curated)
+        likely = np.flatnonzero((chances >= self._alerts) & ((traits & trait.OF_ITS_OWN) > 0) & diseases.curated)
         complications = [
             diseases.number[other.place]
             for other, chance in weighed

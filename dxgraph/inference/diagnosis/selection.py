@@ -82,8 +82,8 @@ class Selector:
         chances: np.ndarray,
     ) -> Iterator[Other]:
         diseases = self._network.diseases
-        numbers = np.flatnonzero((chances > 0) & ((traits & trait.TELLING) > 0) & diseases.curated).tolist()
-        for number in numbers:
+        shown = ((traits & trait.TELLING) > 0) & ((traits & trait.OF_ITS_OWN) > 0)
+        for number in np.flatnonzero((chances > 0) & shown & diseases.curated).tolist():
             if main is not None and diseases.are_kin(number, main):
                 continue
             basis = picture.names.get(diseases.places[number])

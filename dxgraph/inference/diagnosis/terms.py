@@ -58,7 +58,7 @@ class TermMaker:
         self._cells = self.sums * count + targets
         self._amounts = np.where(network.votes > 0, network.votes, 1.0)
         is_name = (self.traits.of_links & trait.NAMED) > 0
-        self._profile = np.log1p(np.bincount(targets, network.votes * ~is_name, count))
+        self._profile = np.log1p(np.bincount(targets, (network.votes > 0) & ~is_name, count))
         requires = np.bincount(targets, [link.grade == REQUIRES for link in links], count) > 0
         self._requiring = np.flatnonzero(requires).tolist()
         self._subtypes = {
@@ -70,7 +70,7 @@ class TermMaker:
     def candidates(self, picture: ClinicalPicture, traits: np.ndarray) -> np.ndarray:
         """The diseases that this patient can have, and that have grounds of their own."""
         diseases = self._network.diseases
-        grounded = (traits & (trait.OWN | trait.EXCLUDED)) == trait.OWN
+        grounded = (traits & (trait.GROUNDED | trait.OWN | trait.EXCLUDED)) == trait.GROUNDED | trait.OWN
         return np.flatnonzero(grounded & diseases.described & diseases.limits.fitting(picture.sex, picture.age))
 
     def terms(self, picture: ClinicalPicture, votes: Votes) -> Terms:

@@ -9,8 +9,8 @@ from dxgraph.inference.noderank.links import NAME_BASES, REQUIRES, Link
 from dxgraph.inference.noderank.network import Network
 
 GROUNDED = 1  # a finding of today, or its name: age, habits and normal tests make no diagnosis
-OWN = 2  # the same, and not merely inherited from the disease above it
-TYPICAL = 4  # a hallmark or a typical result
+OWN = 2  # the same, or the typical history of a chronic disease, and not merely inherited from the disease above it
+TYPICAL = 4  # a hallmark or a typical result, of today
 TELLING = 8  # its name, or something typical that the disease above it lacks
 TESTED = 16  # its name, or a typical result of its own
 NAMED = 32
@@ -18,6 +18,7 @@ STATED = 64
 SUSPECTED = 128
 EXCLUDED = 256
 REQUIREMENT_MET = 512
+OF_ITS_OWN = TYPICAL | NAMED
 
 _RESULTS = ("exam", "confirms")
 _TYPICAL = ("hallmark", *_RESULTS)
@@ -27,6 +28,7 @@ class Traits:
     def __init__(self, network: Network, circumstances: set[int]) -> None:
         self._hierarchy, self._circumstances = network.hierarchy, circumstances
         self._count = len(network.diseases)
+        self._chronic = {place for place, number in network.diseases.number.items() if network.diseases.chronic[number]}
         self._own: dict[int, dict[int, float]] = defaultdict(dict)
         for link in network.links:
             if link.weight and not link.inherited and link.grade in _TYPICAL:
@@ -45,12 +47,14 @@ class Traits:
         if link.when in NAME_BASES:
             traits = GROUNDED | NAMED | {"stated": STATED, "suspected": SUSPECTED}.get(link.when, 0)
             return traits if link.inherited else traits | OWN | TELLING | TESTED
-        traits = TYPICAL if link.grade in _TYPICAL else 0
         if link.when == "absent" or link.finding in self._circumstances:
-            return traits
+            return 0
+        typical, traits = link.grade in _TYPICAL, 0
         if link.when == "present":
-            traits |= GROUNDED if link.inherited else GROUNDED | OWN
+            traits = GROUNDED | (0 if link.inherited else OWN) | (TYPICAL if typical else 0)
+        elif typical and not link.inherited and link.disease in self._chronic:
+            traits = OWN
         shared = link.inherited or any(link.finding in self._own[above] for above in self._hierarchy[link.disease])
-        if traits & TYPICAL and not shared:
+        if typical and not shared:
             traits |= TELLING | (TESTED if link.grade in _RESULTS else 0)
         return traits

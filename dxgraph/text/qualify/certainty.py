@@ -132,8 +132,8 @@ def _suppositions(tokens: Tokens) -> Iterator[Scope]:
         closing = after_listing_clauses(tokens, next_of(tokens, cue, _SUPPOSITION_ENDS))
         yield scope_of(tokens, cue, ends[cue], end_of_block(tokens, starts[closing]), "hypothetical")
     # 如血钾>6.5 and 遇高热 open a condition, and 如鸡蛋大小 does not.
-    opening = [cue for cue in tokens.of("supposes_next") if tokens.heads[ends[cue]] and opens_clause(tokens, cue)]
-    for cue in (*tokens.of("supposes_sentence"), *opening):
+    leading = [cue for cue in tokens.of("supposes_next") if tokens.heads[ends[cue]] and opens_clause(tokens, cue)]
+    for cue in (*tokens.of("supposes_sentence"), *leading):
         closing = next_of(tokens, cue, _CONDITION_ENDS)
         end = end_of_block(tokens, starts[closing])
         if (
