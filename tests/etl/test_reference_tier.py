@@ -13,9 +13,9 @@ from dxgraph.etl.bundled import KNOWLEDGE, bundled_folders, bundled_sources
 from dxgraph.etl.crawls import UNRATED
 from dxgraph.graph.connection import Graph
 from dxgraph.graph.projections import page_rank
+from dxgraph.inference.diagnosis.predictor import Diagnoser
 from dxgraph.inference.extraction import BatchReader, Extractor
 from dxgraph.inference.noderank.network import Network
-from dxgraph.inference.diagnosis.predictor import Diagnoser
 from dxgraph.text.reader import Reader
 
 

@@ -7,6 +7,7 @@ import random
 
 import numpy as np
 import pytest
+from dxgraph.inference.diagnosis.learning.weights import Weight
 from scipy.optimize import check_grad
 from typer.testing import CliRunner
 
@@ -19,7 +20,6 @@ from dxgraph.graph.connection import Graph
 from dxgraph.inference.diagnosis.learning.classes import Marking
 from dxgraph.inference.diagnosis.learning.fitting import FitSettings, Problem
 from dxgraph.inference.diagnosis.learning.study import Study
-from dxgraph.inference.diagnosis.learning.weights import Weight
 
 pytestmark = pytest.mark.filterwarnings("ignore::dxgraph.errors.InputWarning")
 

@@ -41,9 +41,7 @@ def test_the_bundled_graph_is_whole(tcm):
 def test_every_finding_is_read_from_its_own_name(tcm):
     reader = TcmReader(tcm)
     findings = tcm.labelled("Finding")
-    read = {
-        place: {seen.finding for seen in reader.read(Note("", f.name)).findings} for place, f in findings.items()
-    }
+    read = {place: {seen.finding for seen in reader.read(Note("", f.name)).findings} for place, f in findings.items()}
     assert [findings[place].name for place, found in read.items() if place not in found] == []
 
 
