@@ -86,7 +86,24 @@ def report(name: str, table: Path, labels: list[bool], scratch: Path, options: l
             f"calibration {binary.calibration_error(truth, risk):.4f}  sensitivity {referral.recall:.3f}  "
             f"specificity {referral.specificity:.3f}  mean risk {risk.mean():.3f}  cases {truth.sum()}/{len(truth)}"
         )
+    report_ages(results, np.array(labels, int))
     return risks
+
+
+def report_ages(results: list[dict], labels: np.ndarray) -> None:
+    """Referral by the risk alone. The share referred then adds those whom their glucose refers."""
+    risks, thresholds, ages, stated, referred = (
+        np.array([row[field] for row in results], float)
+        for field in ("risk", "threshold", "age", "sensitivity", "refer")
+    )
+    for band, rows in (("under 40", ages < 40), ("40 to 59", (ages >= 40) & (ages < 60)), ("from 60", ages >= 60)):
+        if (scored := rows & ~np.isnan(risks)).any():
+            truth, reached = labels[scored], risks[scored] >= thresholds[scored]
+            print(
+                f"{'':<22}{band:<9} stated {stated[scored].mean():.2f}  "
+                f"sensitivity {binary.decisions(truth, reached).recall:.3f}  referred {reached.mean():.3f}  "
+                f"with glucose {referred[scored].mean():.3f}  cases {truth.sum()}/{len(truth)}"
+            )
 
 
 def accuracy(folder: Path, scratch: Path, options: list[str]) -> None:

@@ -119,9 +119,7 @@ def score_diabetes(
     cohort.require(1, "Scoring")
     if fingerprint_of([cohort.people, cohort.labels]) == stored.model.manifest.data:
         _warn("These are the people whom the model was fitted to, so its scores are too good.")
-    return judge(
-        "saved model" if model else "bundled model", stored.scores, stored.calibration, cohort, stored.settings
-    )
+    return judge("saved model" if model else "bundled model", stored.scores, stored.calibration, cohort)
 
 
 def evaluate_diabetes(

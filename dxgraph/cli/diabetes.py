@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _CARD = (
     "The bundled model learned from US adults. It screens for present diabetes, and is no diagnosis or forecast.\n"
-    "Among younger or leaner people it finds fewer cases than stated. `train diabetes --recalibrate` fits it to yours."
+    "`train diabetes --recalibrate` fits its risks and thresholds to your own people."
 )
 
 Data = Annotated[list[Path], typer.Argument(exists=True, dir_okay=False, help="Labelled check-up tables.")]
@@ -36,7 +36,7 @@ def diabetes(
     table: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="CSV or xlsx, with a row for a person.")],
     output: shared.Output = None,
     language: shared.Language = "zh",
-    sensitivity: Annotated[float, typer.Option(min=0.5, max=0.99, help="The share of cases to refer.")] = 0.8,
+    sensitivity: Annotated[float, typer.Option(min=0.5, max=0.99, help="The share of cases to refer, by age.")] = 0.8,
     model: ModelFolder = None,
     ranges: Annotated[Literal["model", "graph"], typer.Option(help="Whose ranges grade the values.")] = "model",
     column: Columns = None,

@@ -28,7 +28,10 @@ class LabValue(Struct, frozen=True, gc=False):
 
 
 class Checkup(Struct, frozen=True):
-    """One person. `values` is by indicator, and `flags` lists glucose and HbA1c results in the diabetic range."""
+    """One person. `values` is by indicator.
+
+    `flags` lists glucose and HbA1c results in the diabetic range, and `borderline` glucose results just under it.
+    """
 
     id: str
     values: dict[str, LabValue] = {}
@@ -38,6 +41,11 @@ class Checkup(Struct, frozen=True):
     warnings: list[str] = []
     kept: Mapping[str, str] = {}
     error: str | None = None
+    borderline: list[str] = []
+
+    @property
+    def has_high_glucose(self) -> bool:
+        return bool(self.flags or self.borderline)
 
 
 class GradedValue(Struct, frozen=True, gc=False, omit_defaults=True):
@@ -65,8 +73,9 @@ class Effect(Struct, frozen=True, gc=False):
 class Screening(Result, frozen=True, kw_only=True):
     """`risk` is the calibrated probability of `condition`, the model's label, or None with a `reason`.
 
-    `refer` holds if the risk reaches `threshold`, which finds the share `sensitivity` of cases, or if there are
-    `flags`. `effects` has the largest first.
+    `refer` holds if the risk reaches `threshold`, or if there is anything in `flags` or `borderline`. The threshold
+    finds the share `sensitivity` of the cases in this person's age band; that is None if the model cannot tell.
+    `effects` has the largest first.
     `attention` is filled for a report alone: a row and a column for each input.
     """
 
@@ -77,6 +86,7 @@ class Screening(Result, frozen=True, kw_only=True):
     threshold: float | None = None
     sensitivity: float | None = None
     flags: list[str] = []
+    borderline: list[str] = []
     sex: str | None = None
     age: float | None = None
     indicators: list[GradedValue] = []

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from dxgraph.evaluation.diabetes_methods import Method
-from dxgraph.inference.diabetes.calibration import Calibration, Scorer, calibrate
+from dxgraph.inference.diabetes.calibration import AGE_BANDS, Calibration, Scorer, age_bands, calibrate
 from dxgraph.inference.diabetes.cohort import Cohort
-from dxgraph.inference.diabetes.encoding import visible, without
+from dxgraph.inference.diabetes.encoding import without
 from dxgraph.inference.diabetes.settings import DiabetesSettings
-from dxgraph.labs.panel import AGE, AGE_AND_SEX, SEX
+from dxgraph.labs.panel import AGE_AND_SEX, SEX
 from dxgraph.metrics import binary
 from dxgraph.metrics.bootstrap import bootstrap
 
@@ -56,18 +56,18 @@ def compare(methods: Sequence[Method], cohort: Cohort, test: Cohort, settings: D
         started = time.process_time()
         scorer = method.fit(training)
         seconds = time.process_time() - started
-        yield judge(method.name, scorer, calibrate(scorer, held_out, ""), test, settings)._replace(seconds=seconds)
+        yield judge(method.name, scorer, calibrate(scorer, held_out, ""), test)._replace(seconds=seconds)
 
 
-def judge(name: str, scorer: Scorer, calibration: Calibration, test: Cohort, settings: DiabetesSettings) -> Outcome:
+def judge(name: str, scorer: Scorer, calibration: Calibration, test: Cohort) -> Outcome:
     def score(group: str, people: np.ndarray, risks: np.ndarray, rows: np.ndarray) -> Score:
-        referred = calibration.refers(visible(people, settings), risks)
+        referred = calibration.refers(people, risks)
         return _score(name, group, test.take(rows), risks[rows], referred[rows])
 
     risks, everyone = calibration.curve(scorer(test.people)), np.ones(len(test), bool)
-    age, sex = test.people[:, AGE], test.people[:, SEX]
+    bands, sex = age_bands(test.people), test.people[:, SEX]
     groups = {"all": everyone, "women": sex == 0, "men": sex == 1}
-    groups |= {"under 40": age < 40, "40 to 59": (age >= 40) & (age < 60), "60 and over": age >= 60}
+    groups |= {ages: bands == band for band, ages in enumerate(AGE_BANDS)}
     scores = [score(group, test.people, risks, rows) for group, rows in groups.items() if rows.any()]
     for group, names in (("no age or sex", AGE_AND_SEX), ("four columns out", _OFTEN_LACKING)):
         people = without(test.people, names)

@@ -68,3 +68,10 @@ def threshold_for(labels: np.ndarray, risks: np.ndarray, sensitivity: float) -> 
     """The highest threshold that at least this share of the cases reach."""
     cases = np.sort(risks[labels == 1])
     return float(cases[-math.ceil(round(sensitivity * len(cases), 6))])
+
+
+def expected_threshold_for(risks: np.ndarray, sensitivity: float) -> float:
+    """The same with no labels, for calibrated risks: each person counts as that part of a case."""
+    falling = np.sort(risks)[::-1]
+    found = falling.cumsum()
+    return float(falling[np.searchsorted(found, sensitivity * found[-1])])

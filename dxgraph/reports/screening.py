@@ -40,12 +40,19 @@ def _effects(result: Screening, sign: int) -> list[str]:
     return [f"{effect.name} {100 * effect.change:+.1f}" for effect in moved]
 
 
+def _sensitivity(result: Screening) -> str:
+    if result.sensitivity is None:
+        return ". Its sensitivity is unknown until the model is recalibrated on enough people of this age"
+    return f", for a sensitivity of {result.sensitivity:.0%} {'over all ages' if result.age is None else 'at this age'}"
+
+
 @result_cells.register
 def _screening_cells(result: Screening) -> dict[str, Cell]:
     cells: dict[str, Cell] = {
         "risk": result.risk,
         "refer": None if result.refer is None else "yes" if result.refer else "no",
         "flags": listed(result.flags),
+        "borderline": listed(result.borderline),
         "reason": result.reason,
         "raised_by": listed(_effects(result, 1)),
         "lowered_by": listed(_effects(result, -1)),
@@ -68,12 +75,14 @@ def _screening_cells(result: Screening) -> dict[str, Cell]:
 def _screening_lines(result: Screening) -> Iterator[str]:
     if result.flags:
         yield "In the diabetic range, so refer whatever the risk: " + ", ".join(result.flags)
+    if result.borderline:
+        yield "Raised, though under the diabetic range, so refer whatever the risk: " + ", ".join(result.borderline)
     if result.risk is None:
         yield f"Not scored. {result.reason}"
     else:
         yield (
             f"Risk of {result.condition} {result.risk:.1%}: {'refer' if result.refer else 'not referred'}. "
-            f"The threshold is {result.threshold:.1%}, for a sensitivity of {result.sensitivity:.0%}."
+            f"The threshold is {result.threshold:.1%}{_sensitivity(result)}."
         )
     for verb, sign in (("raised", 1), ("lowered", -1)):
         if moved := _effects(result, sign):

@@ -39,7 +39,7 @@ def example():
 
 def test_an_older_man_with_obesity_is_referred_and_a_young_lean_woman_is_not(example):
     lean, obese = example["T001"], example["T002"]
-    assert lean.risk < 0.03 < lean.threshold < 0.4 < obese.risk
+    assert lean.risk < 0.01 < lean.threshold < 0.4 < obese.risk
     assert (lean.refer, obese.refer, obese.sensitivity) == (False, True, 0.8)
     assert lean.effects[0].change < 0 < obese.effects[0].change
     grades = {found.name: found.grade for found in obese.indicators}

@@ -1,8 +1,10 @@
 """A model outlives the release that trained it. 0.1.0/write_models.py shows what each was taught."""
 
 import pytest
+from typer.testing import CliRunner
 
 import dxgraph
+from dxgraph.cli import app
 
 NOTES = {
     "甲病": "腹痛，发热，头晕，口渴，心慌",
@@ -81,3 +83,14 @@ def test_a_screener_keeps_its_label_its_causes_and_its_ranges(models):
         "normal",
         "slightly high",
     ]
+
+
+def test_a_screener_with_one_threshold_states_no_sensitivity_for_an_age(models, tmp_path):
+    people = [PERSON | {"BMI": 24, "年龄": age} for age in (25, 70, "")]
+    young, old, ageless = dxgraph.diabetes(people, models / "diabetes")
+    assert (young.threshold, old.threshold, ageless.threshold) == (0.504, 0.504, 0.5425)
+    assert (young.sensitivity, old.sensitivity, ageless.sensitivity) == (None, None, 0.8)
+    (tmp_path / "people.csv").write_text(f"{','.join(people[0])}\n{','.join(map(str, people[0].values()))}\n", "utf-8")
+    arguments = ["diabetes", tmp_path / "people.csv", "--model", models / "diabetes", "-o", tmp_path / "report.html"]
+    assert CliRunner().invoke(app, list(map(str, arguments))).exit_code == 0
+    assert "该年龄段的灵敏度未知" in (tmp_path / "report.html").read_text("utf-8")

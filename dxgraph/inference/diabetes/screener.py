@@ -69,31 +69,34 @@ class Screener:
                 knowledge=self.knowledge_hash,
                 condition=self.model.calibration.condition,
                 flags=checkup.flags,
+                borderline=checkup.borderline,
                 sex=checkup.sex,
                 age=checkup.age,
                 indicators=self._graded(checkup),
                 warnings=checkup.warnings,
-                **({"reason": reason, "refer": bool(checkup.flags) or None} if reason else next(scored)),
+                **({"reason": reason, "refer": checkup.has_high_glucose or None} if reason else next(scored)),
             )
             for checkup, reason in zip(checkups, reasons, strict=True)
         ]
 
     def _scored(self, checkups: list[Checkup]) -> Iterator[dict[str, Any]]:
-        people = visible(people_of(checkups), self.model.settings)
+        calibration, given = self.model.calibration, people_of(checkups)
+        # The age picks the threshold even for a network that is not told it.
+        thresholds, reliable = calibration.thresholds(given, self._sensitivity).tolist(), calibration.reliable(given)
+        people = visible(given, self.model.settings)
         known = ~np.isnan(people)
         wanted = np.column_stack([np.ones(len(people), bool), known])
         risks = np.zeros(wanted.shape)
-        risks[wanted] = self.model.calibration.curve(self.model.scores((people[:, None] * _HIDING)[wanted]))
+        risks[wanted] = calibration.curve(self.model.scores((people[:, None] * _HIDING)[wanted]))
         changes = np.where(known, risks[:, :1] - risks[:, 1:], 0).round(3)
         orders = np.argsort(-abs(changes), kind="stable").tolist()
-        thresholds = self.model.calibration.thresholds(people, self._sensitivity).tolist()
         maps = self.model.attention(people) if self._with_attention and self.model.settings.attention_layers else None
         for row, (risk, change) in enumerate(zip(risks[:, 0].round(4).tolist(), changes.tolist(), strict=True)):
             fields = {
                 "risk": risk,
-                "refer": risk >= thresholds[row] or bool(checkups[row].flags),
+                "refer": risk >= thresholds[row] or checkups[row].has_high_glucose,
                 "threshold": thresholds[row],
-                "sensitivity": self._sensitivity,
+                "sensitivity": self._sensitivity if reliable[row] else None,
                 "effects": [
                     Effect(INPUTS[at], change[at]) for at in orders[row] if abs(change[at]) >= _SMALLEST_EFFECT
                 ],

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from dxgraph.domain.knowledge import Knowledge
-from dxgraph.inference.diabetes.calibration import Calibration, calibrate, measured
+from dxgraph.inference.diabetes.calibration import Calibration, Format1Calibration, calibrate, measured
 from dxgraph.inference.diabetes.cohort import Cohort
 from dxgraph.inference.diabetes.encoding import Scales, visible
 from dxgraph.inference.diabetes.settings import DiabetesSettings
@@ -32,7 +32,7 @@ class StoredModel:
         self.settings: DiabetesSettings = self.model.settings(DiabetesSettings)
         self.scales: Scales = self.model.document(SCALES, Scales)
         self.ranges: Knowledge = self.model.document(RANGES, Knowledge)
-        self.calibration: Calibration = self.model.document(CALIBRATION, Calibration)
+        self.calibration = _calibration_of(self.model)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A cluster's worker cannot open the folder, so the network travels with the rest.
@@ -62,6 +62,12 @@ class StoredModel:
     @cached_property
     def _session(self) -> Any:
         return open_session(self._network)
+
+
+def _calibration_of(model: Model) -> Calibration:
+    if model.manifest.dxgraph_format == 1:
+        return model.document(CALIBRATION, Format1Calibration).migrated(model.manifest.scores["calibration_cases"])
+    return model.document(CALIBRATION, Calibration)
 
 
 def write_documents(draft: Path, documents: dict[str, Any]) -> None:
