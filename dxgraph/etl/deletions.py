@@ -1,6 +1,6 @@
 """Deletions that have no effect, because another source supplies the same node or fact."""
 
-from dxgraph.etl.load_report import Notice, edge_text, node_text
+from dxgraph.etl.load_report import Notice, NoticeNames
 from dxgraph.etl.loading import read_records
 from dxgraph.etl.merge import with_deleted_nodes
 from dxgraph.graph.connection import Graph
@@ -20,12 +20,13 @@ def _overridden(graph: Graph) -> list[Notice]:
     notices = []
     for name, snapshot in snapshots.items():
         record = with_deleted_nodes(records[name], snapshot)
+        names = NoticeNames(snapshot, {}, [record])
         for node in sorted(record.deleted_nodes.keys() & snapshot.nodes.keys()):
             if (suppliers := snapshot.nodes[node].sources) and USER not in suppliers:
-                notices.append(_notice(node_text(node), name, list(suppliers)))
+                notices.append(_notice(names.node(node), name, list(suppliers)))
         for edge in sorted((record.deleted_edges | record.edges.keys()) - snapshot.edges.keys()):
             if others := [other for other, theirs in snapshots.items() if edge in theirs.edges]:
-                notices.append(_notice(edge_text(edge), name, others))
+                notices.append(_notice(names.edge(edge), name, others))
     return notices
 
 

@@ -1,12 +1,13 @@
 """What a load did, and what in it needs a person's eye."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from dxgraph.errors import InputError
+from dxgraph.etl.records import Claim, Record
 from dxgraph.graph.identity import NodeId
-from dxgraph.graph.snapshot import EdgeId
+from dxgraph.graph.snapshot import EdgeId, Snapshot
 
 # No prediction reads these fields, and no two pages word them alike, so a difference is no clash.
 DESCRIPTIVE = ("departments", "description")
@@ -66,12 +67,31 @@ def brief(value: object) -> str:
     return text if len(text) <= _CHARACTERS_SHOWN else f"{text[:_CHARACTERS_SHOWN]}…"
 
 
-def node_text(node: NodeId) -> str:
-    return f"{node[0]} {node[1]}"
+class NoticeNames:
+    """Nodes and edges as a notice shows them: by name, since a key is folded (克啰恩病, ca19-9) and outlives renaming.
 
+    `claims` and `records` name the nodes that the graph does not have yet, or has no longer.
+    """
 
-def edge_text(edge: EdgeId) -> str:
-    return f"{edge[0][1]} -{edge[1]}-> {edge[2][1]}"
+    def __init__(self, snapshot: Snapshot, claims: Mapping[NodeId, Claim], records: Iterable[Record]) -> None:
+        self._live, self._claims = snapshot.nodes, claims
+        self._deleted = [record.deleted_nodes for record in records]
+
+    def name(self, node: NodeId) -> str:
+        if (live := self._live.get(node)) and (name := live.fields.get("name")):
+            return str(name)
+        if claim := self._claims.get(node):
+            return claim.name
+        return next((names[node] for names in self._deleted if node in names), node[1])
+
+    def node(self, node: NodeId) -> str:
+        return f"{node[0]} {self.name(node)}"
+
+    def edge(self, edge: EdgeId) -> str:
+        return f"{self.name(edge[0])} -{edge[1]}-> {self.name(edge[2])}"
+
+    def nodes(self, nodes: set[NodeId]) -> str:
+        return " and ".join(map(self.node, sorted(nodes)))
 
 
 def refuse(problems: Sequence[str]) -> None:

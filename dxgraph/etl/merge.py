@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dxgraph.domain.facts import Properties, Source
-from dxgraph.etl.load_report import DESCRIPTIVE, Notice, brief, edge_text, node_text
+from dxgraph.etl.load_report import DESCRIPTIVE, Notice, brief
 from dxgraph.etl.merge_nodes import Definition, definition, is_edited, merge_fields
 from dxgraph.etl.records import Claim, Record, offered
 from dxgraph.etl.resolving import Resolved
@@ -77,7 +77,7 @@ class _Merge:
             deleted_nodes={} if reset else self.base.deleted_nodes,
             deleted_edges=set() if reset else set(self.base.deleted_edges),
         )
-        self.changes = Changes()
+        self.changes, self.names = Changes(), self.incoming.names
         self.notices = list(self.incoming.clashes)
 
     def plan(self) -> Plan:
@@ -147,7 +147,7 @@ class _Merge:
             elif not missing:
                 self._notice("kept", edge, "You deleted it.")
         elif missing:
-            self._notice("skipped", edge, f"You deleted {node_text(missing[0])}.")
+            self._notice("skipped", edge, f"You deleted {self.names.node(missing[0])}.")
         else:
             self.record.edges[edge] = self.changes.new_edges[edge] = after
 
@@ -202,5 +202,5 @@ class _Merge:
                     self._notice("clash", node, message)
 
     def _notice(self, kind: Any, subject: NodeId | EdgeId, message: str) -> None:
-        text = node_text(subject) if len(subject) == 2 else edge_text(subject)
+        text = self.names.node(subject) if len(subject) == 2 else self.names.edge(subject)
         self.notices.append(Notice(kind, text, message, self.incoming.origins.get(subject, "")))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from dxgraph.domain.characters import key_of
-from dxgraph.etl.load_report import Notice, node_text
+from dxgraph.etl.load_report import Notice
 from dxgraph.etl.records import Claim, Record
 from dxgraph.graph.identity import NodeId
 from dxgraph.graph.snapshot import LiveNode
@@ -61,7 +61,7 @@ def merge_fields(
     node: NodeId, live: LiveNode, base: Definition, new: Definition, *, users: bool, resetting: str | None
 ) -> MergedNode:
     """`users` says that the user made the node. `resetting` names a source whose fields lose their edits."""
-    merged = MergedNode({}, [], [])
+    merged, subject = MergedNode({}, [], []), f"{node[0]} {live.fields.get('name', node[1])}"
     for name in sorted({*live.fields, *base.fields, *new.fields, *live.pinned}):
         ours, before, after = live.fields.get(name), base.fields.get(name), new.fields.get(name)
         own_name = users and name == "name"
@@ -76,7 +76,7 @@ def merge_fields(
             merged.pinned.append(name)
         if ours != after and after not in (before, None):
             message = f"Your `{name}` of {ours!r} stays; {new.suppliers[name]} now has {after!r}."
-            merged.notices.append(Notice("conflict", node_text(node), message))
+            merged.notices.append(Notice("conflict", subject, message))
         elif ours != after and not users:
-            merged.notices.append(Notice("kept", node_text(node), f"Your `{name}` of {ours!r} stays."))
+            merged.notices.append(Notice("kept", subject, f"Your `{name}` of {ours!r} stays."))
     return merged

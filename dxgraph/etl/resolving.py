@@ -5,7 +5,7 @@ from typing import Any
 
 from dxgraph.domain.characters import key_of
 from dxgraph.domain.facts import Fact, Node, Properties, Ref, Source
-from dxgraph.etl.load_report import DESCRIPTIVE, Notice, brief, edge_text, node_text, refuse
+from dxgraph.etl.load_report import DESCRIPTIVE, Notice, NoticeNames, brief, refuse
 from dxgraph.etl.name_index import NameIndex
 from dxgraph.etl.records import Claim, Record, offered
 from dxgraph.graph.identity import NodeId, unused_id
@@ -26,6 +26,7 @@ class Resolved:
         self.joined: dict[NodeId, str] = {}
         self.offers: dict[NodeId, Properties] = {}
         self.clashes: list[Notice] = []
+        self.names = NoticeNames(snapshot, self.nodes, records.values())
         if source.annotates:
             self._annotate(source, snapshot)
             return
@@ -52,7 +53,9 @@ class Resolved:
         waiting: dict[NodeId, Node] = {}
         for node in self._source.nodes:
             if (first := waiting.setdefault(named := (node.label, key_of(node.name)), node)) is not node:
-                properties = self._combined(first.properties, node.properties, node_text(named), node.origin)
+                properties = self._combined(
+                    first.properties, node.properties, f"{node.label} {first.name}", node.origin
+                )
                 waiting[named] = first._replace(properties=properties, was=first.was or node.was)
         old_names = {(node.label, key_of(node.was)): named for named, node in waiting.items() if node.was}
         index, earlier = self._index, self._earlier
@@ -67,8 +70,8 @@ class Resolved:
         taken = index.nodes | self.nodes.keys()
         for named, node in waiting.items():
             if meanings := {*index.aliases.get(named, ()), *filter(None, [index.by_name(named)])}:
-                message = f"It is also a name of {_listed(meanings)}, but became a node of its own."
-                self.clashes.append(Notice("clash", node_text(named), message, node.origin))
+                message = f"It is also a name of {self.names.nodes(meanings)}, but became a node of its own."
+                self.clashes.append(Notice("clash", f"{node.label} {node.name}", message, node.origin))
             taken.add(new := unused_id(*named, taken))
             self._define(named, node, new, renames=False)
         for old, named in old_names.items():
@@ -88,7 +91,7 @@ class Resolved:
         node = (old[0], renamed[old]) if old in renamed else self._own_node(old) or self._index.exact(old)
         if node and (other := self._index.by_name(named)) not in (None, node):
             self.clashes.append(
-                Notice("clash", node_text(node), f"Its new name is that of {node_text(other or node)}.")
+                Notice("clash", self.names.node(node), f"Its new name is that of {self.names.node(other or node)}.")
             )
         return node
 
@@ -106,8 +109,8 @@ class Resolved:
             (self.renamed if renames else self.joined)[named] = node[1]
         if first := self.nodes.get(node):
             message = f"{row.name} and {first.name} are both names of it, so their facts add up."
-            self.clashes.append(Notice("clash", node_text(node), message, row.origin))
-            properties = self._combined(first.properties, row.properties, node_text(node), row.origin)
+            self.clashes.append(Notice("clash", self.names.node(node), message, row.origin))
+            properties = self._combined(first.properties, row.properties, self.names.node(node), row.origin)
             self.nodes[node] = first._replace(properties=properties)
         else:
             self.nodes[node], self.origins[node] = Claim(row.name, row.properties, renames), row.origin
@@ -133,9 +136,9 @@ class Resolved:
     def _link(self, fact: Fact, edge: EdgeId) -> None:
         if edge[0] == edge[2] and key_of(fact.start.name) != key_of(fact.end.name):
             message = f"Left out, since {fact.start.name} and {fact.end.name} are one concept."
-            self.clashes.append(Notice("clash", edge_text(edge), message, fact.origin))
+            self.clashes.append(Notice("clash", self.names.edge(edge), message, fact.origin))
         elif edge in self.edges:
-            self.edges[edge] = self._combined(self.edges[edge], fact.properties, edge_text(edge), fact.origin)
+            self.edges[edge] = self._combined(self.edges[edge], fact.properties, self.names.edge(edge), fact.origin)
         else:
             self.edges[edge], self.origins[edge] = fact.properties, fact.origin
             if fact.type == "NAMES":
@@ -146,7 +149,8 @@ class Resolved:
         meanings = {*self._index.aliases.get(named, ()), self._defined.get(named) or self._index.by_name(named)}
         others = {node for node in meanings if node and node != concept} - self._dropped
         if others and concept[0] not in _LABELS_THAT_SHARE_WORDINGS:
-            message = f"This alias of {concept[1]} is also a name of {_listed(others)}. They stay separate."
+            own, rivals = self.names.name(concept), self.names.nodes(others)
+            message = f"This alias of {own} is also a name of {rivals}. They stay separate."
             self.clashes.append(Notice("clash", f"Alias {fact.start.name}", message, fact.origin))
         if self._source.tier == "curated":
             self._index.aliases[named].add(concept)
@@ -171,7 +175,7 @@ class Resolved:
                     self.joined[node[0], key] = node[1]
                 return node
         if aliased:
-            raise LookupError(f"{ref.name} is an alias of {_listed(aliased)}; name one of them")
+            raise LookupError(f"{ref.name} is an alias of {self.names.nodes(aliased)}; name one of them")
         raise LookupError(f"no {ref.label.replace('|', ' or ')} is named {ref.name}")
 
     def _combined(self, first: Properties, second: Properties, subject: str, origin: str) -> dict[str, Any]:
@@ -180,7 +184,3 @@ class Resolved:
                 message = f"`{name}` is {brief(value)} here and {brief(first[name])} in an earlier row, which counts."
                 self.clashes.append(Notice("clash", subject, message, origin))
         return {**second, **first}
-
-
-def _listed(nodes: set[NodeId]) -> str:
-    return " and ".join(map(node_text, sorted(nodes)))

@@ -80,25 +80,28 @@ def _losses(
         ):
             yield Notice("undone", f"Source {name}", "The export does not have it.")
     for name in [*changes.removed_nodes, *changes.changed_nodes]:
+        subject = _node_text(present.nodes[name])
         if name in whereabouts.attached and name not in changes.changed_nodes:
-            yield Notice("undone", name, "The export does not have it, and a case or a node of yours is linked to it.")
+            yield Notice(
+                "undone", subject, "The export does not have it, and a case or a node of yours is linked to it."
+            )
         elif not _is_as_bundled(present.nodes[name], records):
-            yield Notice("undone", name, "The export has it otherwise, or not at all.")
-    for name, node in changes.new_nodes.items():
+            yield Notice("undone", subject, "The export has it otherwise, or not at all.")
+    for node in changes.new_nodes.values():
         if any(
             _identity(node) in known for record in records.values() for known in (record.nodes, record.deleted_nodes)
         ):
-            yield Notice("undone", name, "You deleted it, and the export has it.")
+            yield Notice("undone", _node_text(node), "You deleted it, and the export has it.")
     replaced = {edge[:3] for edge in changes.removed_edges.values()}
     for edge in changes.removed_edges.values():
         record = records.get(str(edge.properties.get("source")))
         stated = {field: value for field, value in edge.properties.items() if field != "source"}
         if not (record and record.bundled and record.edges.get(_edge_identity(edge, present)) == stated):
-            yield Notice("undone", _text(edge), "The export has it otherwise, or not at all.")
+            yield Notice("undone", _edge_text(edge, present), "The export has it otherwise, or not at all.")
     for edge in changes.new_edges:
         record, identity = records.get(str(edge.properties.get("source"))), _edge_identity(edge, wanted)
         if record and edge[:3] not in replaced and (identity in record.edges or identity in record.deleted_edges):
-            yield Notice("undone", _text(edge), "You deleted it, and the export has it.")
+            yield Notice("undone", _edge_text(edge, wanted), "You deleted it, and the export has it.")
 
 
 def _is_as_bundled(node: StoredNode, records: Mapping[str, Record]) -> bool:
@@ -117,5 +120,9 @@ def _edge_identity(edge: StoredEdge, contents: Contents) -> tuple[NodeId, str, N
     return _identity(contents.nodes[edge.start]), edge.type, _identity(contents.nodes[edge.end])
 
 
-def _text(edge: StoredEdge) -> str:
-    return f"{edge.start} -{edge.type}-> {edge.end}"
+def _node_text(node: StoredNode) -> str:
+    return f"{node.labels[0]}:{node.properties.get('name', _identity(node)[1])}"
+
+
+def _edge_text(edge: StoredEdge, contents: Contents) -> str:
+    return f"{_node_text(contents.nodes[edge.start])} -{edge.type}-> {_node_text(contents.nodes[edge.end])}"

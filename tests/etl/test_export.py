@@ -107,6 +107,13 @@ def test_a_row_added_in_a_spreadsheet_is_loaded_and_a_bad_one_is_named(curated, 
     assert dxgraph.diagnose("嗳气", curated)[0].diagnoses[0].name == "胃癌"
 
 
+def test_what_an_export_would_undo_is_listed_by_name(curated, tmp_path):
+    dxgraph.export(tmp_path / "out", curated)
+    curated.write("MATCH (f:Finding {name: '腹痛'}) CREATE (f)-[:INDICATES]->(:Disease {name: '克罗恩病'})")
+    undone = dxgraph.load(tmp_path / "out", curated, dry_run=True)[0].of("undone")
+    assert [notice.subject for notice in undone] == ["Disease:克罗恩病", "Finding:腹痛 -INDICATES-> Disease:克罗恩病"]
+
+
 def test_networkx_has_the_graph_and_reads_the_graphml(edited, tmp_path):
     graph = dxgraph.to_networkx(edited)
     assert graph.nodes["Disease:胃癌"]["labels"] == ("Disease", "Reviewed")

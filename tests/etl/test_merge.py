@@ -385,3 +385,17 @@ def test_any_label_and_text_is_stored_as_it_is(empty_graph):
 def test_unloading_an_unknown_source_lists_the_known(graph):
     with pytest.raises(InputError, match="Loaded sources: bundled-test"):
         unload(graph, "ward")
+
+
+def test_notices_give_names_and_never_folded_keys(empty_graph):
+    crohn = Node("Disease", "克罗恩病", {"icd10": "K50"})
+    rows = (crohn, Node("Disease", "肠炎"), *findings("粘液便", "CRP升高"), indicates("CRP升高", "克罗恩病"))
+    load(empty_graph, source("ward", *rows))
+    empty_graph.write("MATCH (d:Disease {name: '克罗恩病'}) SET d.icd10 = 'K50.9'")
+    empty_graph.write("MATCH (:Finding)-[r]->() DELETE r")
+    empty_graph.write("MATCH (f:Finding {name: '粘液便'}) DELETE f")
+    more = (crohn._replace(properties={"icd10": "K51"}), indicates("粘液便", "克罗恩病"), ("克罗恩病", "肠炎"))
+    report = load(empty_graph, source("ward", *rows, *more))
+    assert sorted(subjects(report, "kept")) == ["CRP升高 -INDICATES-> 克罗恩病", "Disease 克罗恩病", "Finding 粘液便"]
+    assert subjects(report, "clash") == ["Disease 克罗恩病", "Alias 克罗恩病"]
+    assert [notice for notice in report.notices if {"啰", "黏"} & set(notice.subject + notice.message)] == []
