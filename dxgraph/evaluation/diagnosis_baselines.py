@@ -8,6 +8,7 @@ import numpy as np
 
 from dxgraph.errors import InputError
 from dxgraph.inference.diagnosis.learning.study import Ranking
+from dxgraph.inference.neural import default_device
 
 # (training texts, their targets, test texts, seed). A target is 1 for a main diagnosis, and less for another.
 Baseline = Callable[[list[str], np.ndarray, list[str], int], np.ndarray]
@@ -54,17 +55,18 @@ def text_cnn(texts: list[str], targets: np.ndarray, tests: list[str], seed: int)
     import torch
     from torch import nn
 
+    from dxgraph.inference.neural.devices import choose_device, seeded
+
     counts = Counter(character for text in texts for character in set(text))
     numbers = {character: n for n, character in enumerate(sorted(c for c in counts if counts[c] > 1), 2)}
-    device = "cuda" if torch.cuda.is_available() else "cpu"
+    device = choose_device(default_device())
 
     def logits(batch: list[str]) -> torch.Tensor:
         rows = [torch.tensor([numbers.get(c, 1) for c in text[:_LONGEST]] + [0] * max(_WIDTHS)) for text in batch]
         vectors = embedding(nn.utils.rnn.pad_sequence(rows, batch_first=True).to(device)).transpose(1, 2)
         return output(torch.cat([layer(vectors).max(dim=2).values.relu() for layer in filters], dim=1))
 
-    with torch.random.fork_rng():
-        torch.manual_seed(seed)
+    with seeded(seed, device):
         embedding = nn.Embedding(len(numbers) + 2, _DIMENSIONS, padding_idx=0)
         filters = nn.ModuleList(nn.Conv1d(_DIMENSIONS, _FILTERS, width) for width in _WIDTHS)
         last = nn.Linear(_FILTERS * len(_WIDTHS), targets.shape[1])
