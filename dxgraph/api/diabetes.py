@@ -147,9 +147,11 @@ def evaluate_diabetes(
     else:
         tested = _cohort(test, knowledge, label, reading, id_column, on_table)
         tested.require(1, "Scoring")
-        trained_on = set(map(bytes, np.nan_to_num(cohort.people)))
-        if repeated := sum(bytes(person) in trained_on for person in np.nan_to_num(tested.people)):
-            _warn(f"{repeated:,} test row(s) equal a training row, so the scores are too good.")
+        held_out = set(map(bytes, np.nan_to_num(tested.people)))
+        repeated = np.array([bytes(person) in held_out for person in np.nan_to_num(cohort.people)], bool)
+        if repeated.any():
+            _warn(f"{repeated.sum():,} training row(s) equal a test row, and are only tested.")
+        cohort = cohort.take(~repeated)
     return compare(chosen, cohort.sample(sample, settings.seed), tested, settings)
 
 

@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 import dxgraph
 from dxgraph.cli import app
+from dxgraph.errors import InputWarning
 from dxgraph.evaluation.diabetes_methods import COMPARISONS, methods
 from dxgraph.inference.diabetes import training
 from dxgraph.inference.diabetes.augmenting import masked
@@ -97,6 +98,13 @@ def test_the_comparisons_are_the_papers(labs):
     names = {method.name for method in methods(COMPARISONS, labs, DiabetesSettings())}
     assert names >= {"TH-SAC", "TransE", "TransR", "random embeddings", "256 dimensions", "attention alone"}
     assert names >= {"convolution alone", "TH-SAC with SMOTE", "SVM", "MLP with SMOTE", "boosted trees"}
+
+
+def test_a_row_in_both_files_is_only_tested(bundled_graph, invented):
+    people, options = invented(600), {"comparisons": ["baselines"], "label": "fatty_liver", "graph": bundled_graph}
+    with pytest.warns(InputWarning, match="200 training row"):
+        overlapping = next(dxgraph.evaluate_diabetes(people, test=people[400:], **options))
+    assert overlapping.scores == next(dxgraph.evaluate_diabetes(people[:400], test=people[400:], **options)).scores
 
 
 def test_evaluate_scores_each_method_and_group_and_plots_them(bundled_graph, invented, tmp_path):
