@@ -24,6 +24,7 @@ from dxgraph.files.rows import Row, read_rows, rows_from
 AnyRecord = TypeVar("AnyRecord", bound=Record)
 Pair = tuple[Note, Row]
 _NOT_FINAL = re.compile("入院|门诊|急诊|初步|病理|术前|中医|损伤")
+_CLOSING_DOCUMENT = re.compile("出院|死亡|discharge")
 _MAIN = re.compile(r".*主.*|1|是|y|yes|true", re.IGNORECASE)
 
 
@@ -49,7 +50,7 @@ def read_labelled(sources: Sequence[Path | Iterable[Any]], options: LabelOptions
     for admission, pairs in admissions.items():
         joined = None if table is None else table.get(_unpadded(admission), []) if isinstance(admission, str) else []
         for rows in [pairs] if options.merge else [[pair] for pair in pairs]:
-            if not (kept := [pair for pair in rows if _is_wanted(pair[1], options)]):
+            if not (kept := [pair for pair in rows if _is_wanted(pair[1], pairs, options)]):
                 continue
             record = _record(admission, kept, rows, pairs, joined, options)
             if not record.note.text:
@@ -136,9 +137,15 @@ def _unpadded(identity: str) -> str:
     return identity.lstrip("0") if identity.isdigit() else identity
 
 
-def _is_wanted(row: Row, options: LabelOptions) -> bool:
-    kind = row.cells.get(cell_key(row, options.type_column, known.DOCUMENT_TYPES) or "", "").lower()
-    return not options.document_types or any(wanted.lower() in kind for wanted in options.document_types)
+def _is_wanted(row: Row, admission: list[Pair], options: LabelOptions) -> bool:
+    """A discharge summary's prose gives the labels away, so it is read only if asked for, or if there is no other."""
+
+    def kind(document: Row) -> str:
+        return document.cells.get(cell_key(document, options.type_column, known.DOCUMENT_TYPES) or "", "").lower()
+
+    if options.document_types:
+        return any(wanted.lower() in kind(row) for wanted in options.document_types)
+    return not _CLOSING_DOCUMENT.search(kind(row)) or all(_CLOSING_DOCUMENT.search(kind(r)) for _, r in admission)
 
 
 def _record(

@@ -103,6 +103,13 @@ def test_a_front_page_with_two_admissions_under_one_id_is_refused(table):
         labelled_records(table("住院号,text\n7,消瘦\n"), LabelOptions(label_table=front_page))
 
 
+def test_a_discharge_summary_gives_only_its_labels_unless_it_stands_alone_or_is_asked_for(table):
+    path = table("住院号,文书类型,text,出院诊断\n1,入院记录,上腹痛,\n1,出院小结,确诊胃癌,胃癌\n2,出院记录,便血,痔\n")
+    first, second = labelled_records(path, LabelOptions(merge=True))
+    assert (first.note.text, first.labels[0].written, second.note.text) == ("上腹痛", "胃癌", "便血")
+    assert labelled_records(path, LabelOptions(merge=True, document_types=["出院"]))[0].note.text == "确诊胃癌"
+
+
 def test_an_admissions_rows_merge_by_document_type(table, reader):
     path = table(
         "住院号,文书类型,内容,出院诊断\n"
