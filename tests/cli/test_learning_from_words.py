@@ -78,6 +78,12 @@ def test_differentials_with_no_training(bundled_graph):
     assert next(dxgraph.predict(ranker, notes[1:2])).differentials == woman.differentials
 
 
+def test_a_note_that_is_explained_poorly_has_no_leading_diagnosis(bundled_graph):
+    (result,) = dxgraph.differential("男，60岁。主诉：右膝关节疼痛1年，伴乏力。", bundled_graph)
+    assert (result.leading, "poorly" in result.notice) == (None, True)
+    assert not [found.name for found in result.differentials if "leading" in found.reasons or found.tell_apart]
+
+
 def test_the_chief_complaint_offers_its_usual_rivals_whatever_leads(bundled_graph):
     notes = [f"主诉：{complaint}\n辅助检查：超声示肝囊肿。" for complaint in ("上腹痛3小时", "上腹痛3年", "乏力3年")]
     acute, chronic, vague = (
@@ -155,7 +161,7 @@ def test_a_classifier_is_trained_and_used(bundled_graph, records, tmp_path, opti
     assert_anonymous(words, pairs, *model.iterdir())
     assert {"偏瘫", "失语"} & {row["finding"] for row in table(words) if row["label"] in expected}
     assert [row["frequency"] for row in table(pairs)] == ["1.0"] * (len(expected) - 1)
-    note = "偏瘫，口角歪斜，失语，眩晕，无喘息。"
+    note = "偏瘫，口角歪斜，失语，眩晕，肢体麻木，无喘息。"
     stroke, unknown = dxgraph.classify([note, "abc"], model)
     assert {label.name for label in stroke.labels if label.selected} == expected
     assert (unknown.labels, bool(unknown.notice)) == ([], True)

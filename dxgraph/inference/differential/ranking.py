@@ -88,7 +88,7 @@ class Ranker:
             # With no working diagnosis, the likeliest one is the first thing to rule in or out.
             scores[first] = scores[offered].max()
         order = self._order(scores, offered, first, working)
-        leading = working if working is not None else order[0] if order else None
+        leading = working if working is not None else order[0] if order and explained else None
         return Ranking(order, scores, reasons, leading, explained or working is not None, picture, topics)
 
     def _topic_fit(self, topics: np.ndarray, profiles: np.ndarray) -> np.ndarray:
