@@ -17,7 +17,7 @@ _PAIRS_SHOWN = 5
 Level = Annotated[Literal["label", "category", "chapter"], typer.Option(help="Labels as written, or rolled-up codes.")]
 Words = Annotated[int, typer.Option("--words", "-n", min=1, help="Words to select for each label.")]
 Neighbours = Annotated[int, typer.Option("--neighbours", "-k", min=1, help="ML-kNN's.")]
-AllowNone = Annotated[bool, typer.Option("--allow-none", help="Select no label for a note that fits none.")]
+AllowNone = Annotated[bool, typer.Option("--allow-none", help="Never select a label that scores below 0.")]
 
 
 def classify(

@@ -83,13 +83,14 @@ def cross_validate(
     for training, test in patient_folds([record.patient for record in records], folds, shared.seed):
         examples = examples_of([records[row] for row in training], terms, shared)
         cells = np.ix_(test, np.array([column_of[name] for name in examples.names.classes]))
-        counts = Classifier(examples.names, {}, shared).count([records[row].note.text for row in test])
+        counts, lengths = Classifier(examples.names, {}, shared).count([records[row].note.text for row in test])
         place_of = numbered(examples.names.vocabulary)
         decided: dict[ClassifierSettings, np.ndarray] = {}
         for name, settings in methods.items():
             if settings not in decided:
                 classifier = fit_classifier(examples, settings)
-                decided[settings] = classifier.decide(counts[:, [place_of[w] for w in classifier.names.vocabulary]])[1]
+                own = counts[:, [place_of[word] for word in classifier.names.vocabulary]]
+                decided[settings] = classifier.decide(own, lengths)[1]
             chosen[name][cells] = decided[settings]
         chosen[BASELINE][cells] = _baseline(
             [texts[row] for row in training], examples.truth, [texts[row] for row in test], shared
@@ -143,7 +144,7 @@ def scores_of(choices: Choices, among: Collection[str] | None = None) -> tuple[l
 
 
 def _baseline(texts: list[str], truth: np.ndarray, tests: list[str], settings: ClassifierSettings) -> np.ndarray:
-    """Runs of one to three characters, with the default's class weights and rule of selection."""
+    """Runs of one to three characters, with the default's class weights. It does not abstain."""
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.multiclass import OneVsRestClassifier
     from sklearn.svm import LinearSVC

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -12,11 +13,13 @@ from dxgraph.domain.results import Result
 from dxgraph.inference import counts as matrices
 from dxgraph.inference.classifier.machines import Tables, margins
 from dxgraph.inference.classifier.settings import ClassifierSettings
+from dxgraph.inference.classifier.support import Support
 from dxgraph.inference.models import Model
 from dxgraph.inference.words import Segmenter
 
 NAMES = "words.json"
 NO_WORDS = "The note has no word that the classifier knows."
+NO_SUPPORT = "The note says too little for any label that the classifier knows, so nothing is selected."
 # Marks a character or a pair of them, which may be spelled like a word.
 PIECE = "#"
 _CHINESE = re.compile(r"[\u4e00-\u9fff]+")
@@ -47,25 +50,27 @@ class Classifier:
         return cls(model.document(NAMES, Names), tables, model.settings(ClassifierSettings), model.fingerprint, top)
 
     def predict(self, notes: list[Note]) -> list[Result]:
-        counts = self.count([note.text for note in notes])
+        counts, lengths = self.count([note.text for note in notes])
+        decided = self.decide(counts, lengths)
         results: list[Result] = []
-        for note, scores, chosen, known in zip(notes, *self.decide(counts), np.diff(counts.indptr), strict=True):
+        for note, scores, chosen, known in zip(notes, *decided, np.diff(counts.indptr), strict=True):
             order = np.argsort(-scores, kind="stable")[: max(self._top, chosen.sum()) if known else 0]
             labels = [LabelScore(self.names.classes[n], float(scores[n]), bool(chosen[n])) for n in order]
-            notice = None if known else NO_WORDS
+            notice = None if chosen.any() else NO_SUPPORT if known else NO_WORDS
             results.append(
                 Classification(id=note.id, knowledge=self.knowledge_hash, kept=note.kept, labels=labels, notice=notice)
             )
         return results
 
-    def count(self, texts: list[str]) -> sparse.csr_array:
-        affirmed = map(self._segmenter.affirmed, texts)
-        return matrices.count_matrix(
-            (features_of(text, self._segmenter, self.settings) for text in affirmed), self._columns
-        )
+    def count(self, texts: list[str]) -> tuple[sparse.csr_array, np.ndarray]:
+        """The known features of each text, and how many distinct words it has, known or not."""
+        affirmed = list(map(self._segmenter.affirmed, texts))
+        features = (features_of(text, self._segmenter, self.settings) for text in affirmed)
+        lengths = np.array([len(set(self._segmenter.cut(text))) for text in affirmed])
+        return matrices.count_matrix(features, self._columns), lengths
 
-    def decide(self, counts: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
-        """Scores and selections, as (notes, labels). A note with no known word has nothing selected."""
+    def decide(self, counts: sparse.csr_array, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Scores and selections, as (notes, labels). A note whose words support none of its labels gets none."""
         features = weigh(counts, self.tables)
         if self.settings.learner == "mlknn":
             from dxgraph.inference.classifier.mlknn import log_odds
@@ -75,8 +80,15 @@ class Classifier:
             scores = margins(self.tables, features).round(4)
         chosen = scores > 0
         if self.settings.at_least_one:
-            chosen[np.arange(len(scores)), scores.argmax(axis=1)] = True
-        return scores, chosen & (np.diff(counts.indptr) > 0)[:, None]
+            notes, best = np.arange(len(scores)), scores.argmax(axis=1)
+            chosen[notes, best] |= scores[notes, best] > self._support.floors[best]
+        supported = chosen & self._support.by_words(counts, lengths, scores)
+        return scores, chosen & supported.any(axis=1, keepdims=True)
+
+    @cached_property
+    def _support(self) -> Support:
+        is_word = np.array([not word.startswith(PIECE) for word in self.names.vocabulary])
+        return Support(self.tables, is_word, self.settings)
 
 
 def features_of(affirmed: str, segmenter: Segmenter, settings: ClassifierSettings) -> list[str]:
