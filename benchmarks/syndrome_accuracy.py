@@ -28,6 +28,7 @@ def main() -> None:
         began = time.process_time()
         results = {result.id: result for result in dxgraph.predict(predictor, arguments.gold)}
         print(f"{method}: {len(results) / (time.process_time() - began):,.0f} notes a CPU second")
+        print(f"  no syndrome named for {sum(not result.syndromes for result in results.values())} of {len(results)}")
         for part, remainders in (("open", (1, 2)), ("sealed", (0,)), ("all", (0, 1, 2))):
             chosen = [case for case in cases if zlib.crc32(case["id"].encode()) % 3 in remainders]
             for kind in ("locations", "natures"):

@@ -30,7 +30,7 @@ class SyndromeFit(Struct, frozen=True):
 
 
 class Syndromes(Result, frozen=True, kw_only=True):
-    """`complaint` holds the findings of the chief complaint, at `complaint_span`. `notice` says why none is ranked."""
+    """`complaint` holds the findings of the chief complaint, at `complaint_span`. `notice` says why none is named."""
 
     locations: list[RankedElement] = []
     natures: list[RankedElement] = []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dxgraph.domain.knowledge import Knowledge
 from dxgraph.domain.notes import Note
-from dxgraph.domain.observations import Span
+from dxgraph.domain.observations import Observation, Span
 from dxgraph.text.reader import Reader, ReadNote
 
 _CURRENT = ("complaint", "illness", "physical")
@@ -50,11 +50,7 @@ class TcmReader:
 
     def read(self, note: Note, unread: bool = False) -> TcmNote:
         read = self._reader.read(note)
-        held = [
-            found
-            for found in read.observations
-            if found.status in ("present", "history") or (found.status == "possible" and found.certainty == "doubted")
-        ]
+        held = self._held(read)
         symptoms = [found.start for found in held if found.concept not in self._examined and found.time == "current"]
         complaint = _complaint(read, symptoms)
         first, last = complaint or (0, 0)
@@ -64,6 +60,19 @@ class TcmReader:
         ]
         phrases = [(phrase, first <= start < last) for phrase, start in _unread(read)] if unread else []
         return TcmNote(findings, complaint, phrases)
+
+    def _held(self, read: ReadNote) -> list[Observation]:
+        """Nobody supposes a tongue or a pulse: the 若 of 若有所失，舌淡，脉细 opens a description, and no condition."""
+        supposed = [found for found in read.observations if found.certainty == "hypothetical"]
+        examined = [found.start for found in supposed if found.concept in self._examined and not found.borrowed]
+        sentences = (read.cleaned.given(*sentence.span()) for sentence in _SENTENCE.finditer(read.cleaned.text))
+        described = [(start, end) for start, end in sentences if any(start <= offset < end for offset in examined)]
+        return [
+            found
+            for found in read.observations
+            if found.status in ("present", "history", "possible")
+            and (found.certainty in ("certain", "doubted") or any(a <= found.start < b for a, b in described))
+        ]
 
 
 def _complaint(read: ReadNote, symptoms: list[int]) -> Span | None:

@@ -62,8 +62,8 @@ def test_kdsd_and_its_own_graph_find_the_elements(models, method):
     # Only the records had 背凉 and 足烫.
     notes = ["咳嗽，恶寒，清涕", "腰酸，耳鸣，潮热", "背凉", "足烫"]
     results = dxgraph.syndrome(notes, models=[models / "syndrome"], method=method)
-    selected = [[found.name for found in (*result.locations, *result.natures) if found.selected] for result in results]
-    assert selected == [["肺", "寒"], ["肾", "阴虚"]] * 2
+    high = [[found.name for found in (*result.locations, *result.natures) if found.score >= 0.5] for result in results]
+    assert high == [["肺", "寒"], ["肾", "阴虚"]] * 2
     assert [result.syndromes[0].name for result in results[:2]] == ["肺寒证", "肾阴虚证"]
 
 
@@ -94,3 +94,10 @@ def test_a_screener_with_one_threshold_states_no_sensitivity_for_an_age(models, 
     arguments = ["diabetes", tmp_path / "people.csv", "--model", models / "diabetes", "-o", tmp_path / "report.html"]
     assert CliRunner().invoke(app, list(map(str, arguments))).exit_code == 0
     assert "该年龄段的灵敏度未知" in (tmp_path / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("learner", ["linear", "rbf", "mlknn"])
+def test_a_classifier_abstains_on_a_note_of_another_kind(models, learner):
+    (result,) = dxgraph.classify("右膝关节肿胀，下蹲困难，失眠", models / f"classifier-{learner}")
+    assert {label.selected for label in result.labels} == {False}
+    assert "nothing is selected" in result.notice

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import dxgraph
 from dxgraph.domain.notes import Note
 from dxgraph.errors import KnowledgeWarning
-from dxgraph.inference.syndrome.predictor import Differentiator
+from dxgraph.inference.syndrome.predictor import NO_SYNDROME, TOO_FEW, Differentiator
 from dxgraph.inference.syndrome.votes import ElementGraph
 from dxgraph.text.lexicon import wordings
 from dxgraph.text.syndrome_names import SyndromeNames
@@ -41,9 +41,7 @@ def test_the_bundled_graph_is_whole(tcm):
 def test_every_finding_is_read_from_its_own_name(tcm):
     reader = TcmReader(tcm)
     findings = tcm.labelled("Finding")
-    read = {
-        place: {seen.finding for seen in reader.read(Note("", f.name)).findings} for place, f in findings.items()
-    }
+    read = {place: {seen.finding for seen in reader.read(Note("", f.name)).findings} for place, f in findings.items()}
     assert [findings[place].name for place, found in read.items() if place not in found] == []
 
 
@@ -58,6 +56,11 @@ def test_every_finding_is_read_from_its_own_name(tcm):
         ("口唇红润，舌体胖大，舌苔少津", "舌胖 苔燥"),
         ("咽中如有物梗阻，畏寒肢冷，脉虚弱", "咽中异物感 畏寒 肢冷 脉弱"),
         ("带下量多，色黄质稠", "带下量多 带下黄臭"),
+        ("苔白转黄，脉弦长有力", "苔白 苔黄 脉弦 脉有力"),
+        ("苔焦黄，脉短涩", "苔焦 苔黄 脉短 脉涩"),
+        ("月经先期，量多。头晕且痛", "月经先期 月经量多 头晕 头痛"),
+        ("心悸，若有所失，多梦，舌淡，脉细", "心悸 多梦 舌淡 脉细"),
+        ("舌淡，脉细。若出现心悸、胸痛，及时就诊", "舌淡 脉细"),
         ("脉数，嘱其饮食宜细软", "脉数"),
         ("头晕。\n家族史：母亲有消渴\n中医诊断：胁痛", "头晕"),
     ],
@@ -136,6 +139,20 @@ def test_a_note_without_findings_ranks_nothing(predictor):
     result = one(predictor, "今日天气晴朗，无咳嗽")
     assert (result.locations, result.natures, result.syndromes) == ([], [], [])
     assert result.notice
+
+
+@pytest.mark.parametrize("text", ["咳嗽", "胃脘刺痛", "咳嗽，咳嗽，咳嗽", "胁胀，脉弦", "头痛，无发热、恶寒、咳嗽"])
+def test_one_finding_or_two_select_nothing_and_name_no_syndrome(predictor, text):
+    result = one(predictor, text)
+    assert (result.syndromes, result.notice) == ([], TOO_FEW)
+    assert {element.selected for element in result.locations + result.natures} == {False}
+
+
+def test_three_findings_name_only_syndromes_that_have_two_of_them(predictor):
+    related, scattered = one(predictor, "胁胀，善太息，脉弦"), one(predictor, "黄汗，关节弹响，倒经")
+    assert (related.locations[0].name, related.locations[0].selected, related.notice) == ("肝", True, None)
+    assert min(len(fit.findings) for fit in related.syndromes) >= 2
+    assert (scattered.syndromes, scattered.notice) == ([], NO_SYNDROME)
 
 
 def test_a_malformed_weight_is_skipped_with_a_warning(tcm):

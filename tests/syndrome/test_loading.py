@@ -78,9 +78,10 @@ def test_triples_reach_syndrome_only_through_a_mapping(tcm_graph, tmp_path):
     (report,) = dxgraph.load(path, tcm_graph)
     assert [(n.subject, n.message[0]) for n in report.of("counted")] == [("证候", "3"), ("主治 (常用)", "2")]
     assert read_knowledge(tcm_graph, TCM).hash == before
-    assert dxgraph.syndrome("耳内如塞", tcm_graph)[0].notice
+    assert dxgraph.syndrome("耳内如塞", tcm_graph)[0].findings == []
     dxgraph.load(path, tcm_graph, relations={"证候": "seen_in"})
-    assert dxgraph.syndrome("耳内如塞", tcm_graph)[0].syndromes[0].name == "肝胆湿热证"
+    best = dxgraph.syndrome("耳内如塞，口苦，苔黄腻", tcm_graph)[0].syndromes[0]
+    assert (best.name, best.findings[0]) == ("肝胆湿热证", "耳内如塞")
     assert names(tcm_graph, "TcmEntity") == {"柴胡", "胁痛", "黄芩", "口苦"}
     with pytest.raises(InputError, match="No triple has the relation 症状"):
         dxgraph.load(path, tcm_graph, relations={"症状": "seen_in"})

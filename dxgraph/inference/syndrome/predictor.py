@@ -14,6 +14,9 @@ from dxgraph.text.tcm import TcmNote, TcmReader
 Method = Literal["blend", "kdsd", "graph"]
 SELECTED = 0.5
 _SYNDROMES, _EVIDENCE = 3, 8
+_FEWEST_FINDINGS, _FEWEST_OF_A_SYNDROME = 3, 2
+TOO_FEW = "Fewer than three findings were read, so nothing is selected. Add symptoms, the tongue and the pulse."
+NO_SYNDROME = "No syndrome has two of these findings, so none is named."
 
 
 class ElementModel(Protocol):
@@ -56,9 +59,12 @@ class Differentiator:
             for finding in (seen.finding, *self._reader.hierarchy[seen.finding]):
                 spans.setdefault(finding, (seen.start, seen.end))
         fits = self._graph.fits(votes.matches, scores)
+        # 胃脘刺痛 is three of the graph's findings, but one of the note's: they end together.
+        enough = len({end for _, end in spans.values()}) >= _FEWEST_FINDINGS
+        named = self._graph.best(fits * self._supported(spans), _SYNDROMES) if enough else []
         order = np.argsort(-scores, kind="stable")
         locations, natures = (
-            [self._element(column, scores[column], votes, fits, spans) for column in order[ranked[order]][: self._top]]
+            [self._element(at, scores[at], enough, votes, fits, spans) for at in order[ranked[order]][: self._top]]
             for ranked in (kind & (scores >= 0.005) for kind in self._graph.kinds)
         )
         return Syndromes(
@@ -66,14 +72,21 @@ class Differentiator:
             knowledge=self.knowledge_hash,
             locations=locations,
             natures=natures,
-            syndromes=[self._syndrome(row, fits[row], spans) for row in self._graph.best(fits, _SYNDROMES)],
+            syndromes=[self._syndrome(row, fits[row], spans) for row in named],
             findings=self._names([seen.finding for seen in read.findings]),
             complaint=self._names([seen.finding for seen in read.findings if seen.in_complaint]),
             complaint_span=read.complaint,
+            notice=None if named else NO_SYNDROME if enough else TOO_FEW,
         )
 
+    def _supported(self, spans: dict[int, tuple[int, int]]) -> np.ndarray:
+        """For each syndrome, whether the note has enough of its findings, each in words of its own."""
+        rows = {(row, end) for finding, (_, end) in spans.items() for row in self._graph.seen_in.get(finding, ())}
+        counts = np.bincount([row for row, _ in rows], minlength=len(self._graph.syndromes))
+        return counts >= _FEWEST_OF_A_SYNDROME
+
     def _element(
-        self, column: int, score: float, votes: Votes, fits: np.ndarray, spans: dict[int, tuple[int, int]]
+        self, column: int, score: float, enough: bool, votes: Votes, fits: np.ndarray, spans: dict[int, tuple[int, int]]
     ) -> RankedElement:
         """Its evidence is the findings that vote for it or, if none does, those of the best syndrome that has it."""
         weights = {f: w for f, w in zip(votes.findings, votes.weights[:, column].tolist(), strict=True) if w > 0}
@@ -88,7 +101,7 @@ class Differentiator:
             for finding in sorted(weights, key=lambda finding: -weights[finding])[:_EVIDENCE]
         ]
         name = self._concepts[self._graph.elements[column]].name
-        return RankedElement(name, round(float(score), 4), bool(score >= SELECTED), evidence)
+        return RankedElement(name, round(float(score), 4), enough and bool(score >= SELECTED), evidence)
 
     def _syndrome(self, row: int, fit: float, spans: dict[int, tuple[int, int]]) -> SyndromeFit:
         place, names = self._graph.syndromes[row], self._graph.names
