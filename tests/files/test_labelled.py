@@ -120,7 +120,7 @@ def test_an_admissions_rows_merge_by_document_type(table, reader):
     read = {reader.knowledge.concepts[hit[2]].name for hit in reader.read(first.note).hits}
     assert {"上腹痛", "黑便"} <= read and "胃癌" not in first.note.text
     with pytest.warns(InputWarning, match="--merge"):
-        assert [record.patient for record in labelled_records(path)] == ["1", "1", "1", "2"]
+        assert [record.patient for record in labelled_records(path)] == ["1", "1", "2"]
 
 
 def test_a_patients_admissions_and_copies_of_a_note_are_one_patient():
