@@ -1,8 +1,10 @@
 """A model outlives the release that trained it. 0.1.0/write_models.py shows what each was taught."""
 
 import pytest
+from typer.testing import CliRunner
 
 import dxgraph
+from dxgraph.cli import app
 
 NOTES = {
     "甲病": "腹痛，发热，头晕，口渴，心慌",
@@ -60,8 +62,8 @@ def test_kdsd_and_its_own_graph_find_the_elements(models, method):
     # Only the records had 背凉 and 足烫.
     notes = ["咳嗽，恶寒，清涕", "腰酸，耳鸣，潮热", "背凉", "足烫"]
     results = dxgraph.syndrome(notes, models=[models / "syndrome"], method=method)
-    selected = [[found.name for found in (*result.locations, *result.natures) if found.selected] for result in results]
-    assert selected == [["肺", "寒"], ["肾", "阴虚"]] * 2
+    high = [[found.name for found in (*result.locations, *result.natures) if found.score >= 0.5] for result in results]
+    assert high == [["肺", "寒"], ["肾", "阴虚"]] * 2
     assert [result.syndromes[0].name for result in results[:2]] == ["肺寒证", "肾阴虚证"]
 
 
@@ -81,3 +83,21 @@ def test_a_screener_keeps_its_label_its_causes_and_its_ranges(models):
         "normal",
         "slightly high",
     ]
+
+
+def test_a_screener_with_one_threshold_states_no_sensitivity_for_an_age(models, tmp_path):
+    people = [PERSON | {"BMI": 24, "年龄": age} for age in (25, 70, "")]
+    young, old, ageless = dxgraph.diabetes(people, models / "diabetes")
+    assert (young.threshold, old.threshold, ageless.threshold) == (0.504, 0.504, 0.5425)
+    assert (young.sensitivity, old.sensitivity, ageless.sensitivity) == (None, None, 0.8)
+    (tmp_path / "people.csv").write_text(f"{','.join(people[0])}\n{','.join(map(str, people[0].values()))}\n", "utf-8")
+    arguments = ["diabetes", tmp_path / "people.csv", "--model", models / "diabetes", "-o", tmp_path / "report.html"]
+    assert CliRunner().invoke(app, list(map(str, arguments))).exit_code == 0
+    assert "该年龄段的灵敏度未知" in (tmp_path / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("learner", ["linear", "rbf", "mlknn"])
+def test_a_classifier_abstains_on_a_note_of_another_kind(models, learner):
+    (result,) = dxgraph.classify("右膝关节肿胀，下蹲困难，失眠", models / f"classifier-{learner}")
+    assert {label.selected for label in result.labels} == {False}
+    assert "nothing is selected" in result.notice
