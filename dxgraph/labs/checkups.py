@@ -191,7 +191,7 @@ class CheckupTable:
         kept = {name: cells.get(key, "") for name, key in self._kept.items()}
         if row.error:
             return Checkup(identity, kept=kept, error=row.error)
-        values, flags, warnings = {}, [], []
+        values, warnings, flagged = {}, [], []
         for key, column in self._labs.items():
             value, warning, flag = column.read(cells.get(key, ""))
             if value:
@@ -199,7 +199,7 @@ class CheckupTable:
             if warning:
                 warnings.append(warning)
             if flag:
-                flags.append(flag)
+                flagged.append(flag)
         if "BMI" not in values and HEIGHT.indicator in values and WEIGHT.indicator in values:
             self._derive_bmi(values, warnings)
         sex, age = _parse_sex(cells.get(self._sex or "", "")), None
@@ -209,7 +209,9 @@ class CheckupTable:
             age = self._age.years(cells)
         except ValueError:
             warnings.append(f"{INPUTS[AGE]} was not understood, and was left out.")
-        return Checkup(identity, {k: v for k, v in values.items() if k in _PANEL}, sex, age, flags, warnings, kept)
+        panel = {name: value for name, value in values.items() if name in _PANEL}
+        flags, borderline = ([flag.text for flag in flagged if flag.borderline == kind] for kind in (False, True))
+        return Checkup(identity, panel, sex, age, flags, warnings, kept, borderline=borderline)
 
     def _derive_bmi(self, values: dict[str, LabValue], warnings: list[str]) -> None:
         height, weight = values[HEIGHT.indicator], values[WEIGHT.indicator]

@@ -15,15 +15,22 @@ from dxgraph.labs.result_cells import OFF_SCALE, Written, is_dipstick, numbers_i
 
 # WHO's criteria for diabetes. They decide a diagnosis, so a hospital's reference ranges do not move them.
 _FASTING_GLUCOSE, _OTHER_GLUCOSE, _HBA1C = 7.0, 11.1, 6.5
+# Its impaired fasting glucose, and impaired tolerance.
+_BORDERLINE_FASTING, _BORDERLINE_OTHER = 6.1, 7.8
 # In mmol/L. Fibrinogen's usual 2 to 4 g/L falls below if it has no unit, and above if it is in mg/dL.
 _UNLIKE_FIBRINOGEN = 4.2, 10.0
 _ANALYTES = {analyte.indicator: analyte for analyte in ANALYTES}
 
 
+class Flag(NamedTuple):
+    text: str
+    borderline: bool = False
+
+
 class Reading(NamedTuple):
     value: LabValue | None = None
     warning: str | None = None
-    flag: str | None = None
+    flag: Flag | None = None
 
 
 class LabColumn:
@@ -37,6 +44,8 @@ class LabColumn:
         self._numbers: dict[str, array[float]] = defaultdict(lambda: array("f"))
         glucose = _FASTING_GLUCOSE if heading.fasting else _OTHER_GLUCOSE
         self._diabetic = {GLUCOSE.indicator: glucose, HBA1C.indicator: _HBA1C}.get(self.name)
+        borderline = _BORDERLINE_FASTING if heading.fasting else _BORDERLINE_OTHER
+        self._borderline = borderline if self.name == GLUCOSE.indicator else None
         self._doubtful, self._dipstick = heading.doubtful and not confirmed, False
         self._flags_unread = False
         self.read = lru_cache(maxsize=1 << 14)(self._read)
@@ -101,18 +110,22 @@ class LabColumn:
                 warning = f"{self.header} is extreme in {unit}, and would be ordinary in {other}. Check it."
         return Reading(LabValue(value, self.header, unit, written.bound), warning, self._flag(value, written.bound))
 
-    def _flag(self, value: float, bound: str = "") -> str | None:
-        # 126 mg/dL is the American limit, and converts to a shade under 7.0.
-        if self._diabetic is None or bound == "<" or value < self._diabetic - 0.008:
+    def _flag(self, value: float, bound: str = "") -> Flag | None:
+        if self._diabetic is None or bound == "<":
             return None
-        return f"{self.name} {value:.1f} {self._indicator.unit} ≥ {self._diabetic}"
+        # 126 mg/dL is the American limit, and converts to a shade under 7.0.
+        if value >= self._diabetic - 0.008:
+            return Flag(f"{self.name} {value:.1f} {self._indicator.unit} ≥ {self._diabetic}")
+        if self._borderline and value >= self._borderline:
+            return Flag(f"{self.name} {round(value, 2):g} {self._indicator.unit} ≥ {self._borderline}", borderline=True)
+        return None
 
-    def _flag_unread(self, cell: str, cause: str) -> str | None:
+    def _flag_unread(self, cell: str, cause: str) -> Flag | None:
         """The highest results are those that labs write remarks on, and no remark may cost a referral."""
         if self._diabetic is None:
             return None
         if cause == OFF_SCALE:
-            return f"{self.name} {OFF_SCALE}"
+            return Flag(f"{self.name} {OFF_SCALE}")
         convert = self._units.conversion(self._unit or self._indicator.unit)
         values = [convert(number) for number in numbers_in(cell)] if convert else []
         return self._flag(max(filter(self._indicator.plausible, values), default=0))

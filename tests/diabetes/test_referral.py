@@ -71,3 +71,17 @@ def test_a_borderline_glucose_is_shown_and_referred_with_a_risk_or_without(inven
     for result in raised:
         assert (result.refer, result.flags, result_cells(result)["borderline"]) == (True, [], glucose[0])
         assert glucose[0] in "".join(result_lines(result))
+
+
+@pytest.mark.parametrize(
+    ("header", "normal", "borderline", "diabetic"),
+    [
+        ("空腹血糖(mmol/L)", "6.09", ["6.1", "6.9↑", "6.5（脂血）"], "7.0"),
+        ("Fasting glucose (mg/dL)", "109", ["110", "125"], "126"),
+        ("餐后2小时血糖(mmol/L)", "7.7", ["7.8", "11.0"], "11.1"),
+    ],
+)
+def test_a_tables_borderline_glucose_is_referred_but_not_flagged_as_diabetic(header, normal, borderline, diabetic):
+    results = dxgraph.diabetes([{header: cell} for cell in (normal, *borderline, diabetic)])
+    shown = [(result.refer, len(result.borderline), len(result.flags)) for result in results]
+    assert shown == [(None, 0, 0), *[(True, 1, 0)] * len(borderline), (True, 0, 1)]
