@@ -16,17 +16,14 @@ import msgspec
 import dxgraph
 from dxgraph.domain.results import Predictor
 
-PARTS = ("open", "sealed", None)
+PARTS = ("open", "sealed")
 
 
 def main(data: Path, scorer_path: str) -> None:
     scorer = runpy.run_path(scorer_path)
     with dxgraph.connect() as graph:
         default, reader = dxgraph.diagnoser(graph), dxgraph.extractor(graph)
-        others = {
-            "no complications": dxgraph.diagnoser(graph, settings=dxgraph.Settings(complication=0, promotion=2)),
-            "as published": dxgraph.diagnoser(graph, method="paper"),
-        }
+        paper = dxgraph.diagnoser(graph, method="paper")
 
     def show(title: str, task: str, file: str, predictor: Predictor, edit: Callable[[str], str] = str) -> None:
         path = str(data / f"{file}.jsonl")
@@ -34,7 +31,7 @@ def main(data: Path, scorer_path: str) -> None:
         predicted = {result.id: msgspec.to_builtins(result) for result in dxgraph.predict(predictor, notes)}
         for part in PARTS:
             figures = scorer["score"](task, path, predicted, part)
-            print(f"{title:<30}{part or 'all':<8}", *(f"{name} {value:.3g}" for name, value in figures.items()))
+            print(f"{title:<30}{part:<8}", *(f"{name} {value:.3g}" for name, value in figures.items()))
 
     diseases = default.network.diseases
     urgent_codes = {code[:3] for code, urgent in zip(diseases.codes, diseases.urgent, strict=True) if urgent}
@@ -59,9 +56,9 @@ def main(data: Path, scorer_path: str) -> None:
     show("records without opinions", "diagnosis", records, default, scorer["without_opinions"])
     show("other specialties", "scope", "diagnosis/records-all", default)
     show("negation", "negation", "extraction/assertions", reader)
-    for name, predictor in others.items():
-        show(f"vignettes, {name}", "diagnosis", vignettes, predictor)
-        show(f"records, {name}", "diagnosis", records, predictor)
+    for name, file in (("vignettes", vignettes), ("records", records)):
+        show(f"{name}, confidence", "confidence", file, default)
+        show(f"{name}, as published", "diagnosis", file, paper)
 
 
 if __name__ == "__main__":

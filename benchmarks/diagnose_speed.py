@@ -63,7 +63,7 @@ def main() -> None:
                 if knowledge.concepts[place].label in NAMED_LABELS
             }
             cues = word_lists("cues.csv")
-            shared = {"names": named, "edges": edges, "before": cues["negates"], "after": cues["negates_before"]}
+            shared = {"names": named, "edges": edges, "before": cues["denies"], "after": cues["denies_before"]}
             Path(scratch, "vocabulary.json").write_text(json.dumps(shared), "utf-8")
             script = Path(__file__).with_name("peers.py")
             subprocess.run([arguments.medspacy, script, Path(scratch, "vocabulary.json"), notes], check=True)

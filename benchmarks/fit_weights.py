@@ -44,6 +44,7 @@ NOTHING = dict.fromkeys((*MAIN_TERMS, *OTHER_TERMS), 0.0)
 # A real case counts for more than an invented one. Five in six real ones lie outside the graph, and count for less.
 REAL, REAL_OUTSIDE = 3.0, 0.3
 FOLDS = 5
+RECORD_LENGTH = 300  # characters; no exam case is longer
 # Users also type a bare complaint, so every third case is fitted on again by its opening alone, at half its weight.
 OPENING = re.compile(r"(?s).{12,40}?[，。；,;]")
 
@@ -83,6 +84,15 @@ def examples_of(diagnoser: Diagnoser, cases: list[Case]) -> list[Example]:
         weight = (1.0 if not real else REAL if main.any() else REAL_OUTSIDE) * (1 if whole else 0.5)
         examples.append(example_of(diagnoser, read, main, recorded, labels)._replace(weight=weight))
     return examples
+
+
+def as_listed(case: Case, example: Example) -> Example:
+    """An exam case's one answer rules out its rivals, but says nothing of what else the note states."""
+    if len(case.read.cleaned.text) > RECORD_LENGTH or len(case.labels) > 1:
+        return example
+    stated = [OTHER_TERMS.index(name) for name in ("also_stated", "also_known", "also_value")]
+    rivals = ~example.others[:, stated].any(axis=1)
+    return example._replace(others=example.others[rivals], recorded=example.recorded[rivals])
 
 
 def folds_of(examples: list[Example]) -> Iterator[tuple[list[Example], list[Example]]]:
@@ -127,11 +137,12 @@ def fit(knowledge: Knowledge, rank: PageRank, data: Path, scorer: str, worth: bo
         walk = min((walk | {name: value} for value in GRID[name]), key=loss)
     examples = examples_of(diagnoser(walk), cases)
     weights = fit_main(examples, NOTHING, no_priors, FIT)[0]
-    # What else is recorded depends on the main diagnosis, and only a whole record lists it all.
-    whole = [case for case in cases if case.whole and (len(case.read.cleaned.text) > 300 or len(case.labels) > 1)]
-    weights |= fit_others(examples_of(diagnoser(walk).reweighted(Learned(weights)), whole), NOTHING, FIT)
-    real = [case.real for case in cases if case.whole]
-    print(f"{len(real)} cases, {sum(real)} of them real; {len(whole)} list other diagnoses")
+    # What else is recorded depends on the main diagnosis.
+    whole = [case for case in cases if case.whole]
+    listing = list(map(as_listed, whole, examples_of(diagnoser(walk).reweighted(Learned(weights)), whole)))
+    weights |= fit_others(listing, NOTHING, FIT)
+    real = [case.real for case in whole]
+    print(f"{len(real)} cases, {sum(real)} of them real")
     if worth:
         print("| without | weight | log loss | top-1 |\n| --- | --- | --- | --- |")
         print(f"| nothing | | {cross_validated(examples, no_priors)} |")
@@ -142,7 +153,7 @@ def fit(knowledge: Knowledge, rank: PageRank, data: Path, scorer: str, worth: bo
             print(f"| `{name}` | {walk[name]:g} | {cross_validated(plain, no_priors)} |")
         for name, fewer in without_rows(knowledge):
             print(f"| {name} | | {cross_validated(examples_of(diagnoser(walk, fewer), cases), no_priors)} |")
-        print_worth_of_others(examples_of(diagnoser(walk).reweighted(Learned(weights)), whole), weights)
+        print_worth_of_others(listing, weights)
     return walk | weights
 
 

@@ -57,10 +57,10 @@ def test_edits_show_and_last(bundled_graph, written, tmp_path, monkeypatch, caps
 
     def grades(diagnoser, text, disease=disease):
         diagnosis = found(diagnoser, text, disease)
-        return {item.finding: item.grade for item in diagnosis.evidence} if diagnosis else {}
+        return {item.finding: item.grade for item in diagnosis.evidence if not item.through} if diagnosis else {}
 
     def current():
-        return dxgraph.diagnoser(graph, settings=dxgraph.Settings(top=1000, implied=0, hierarchy=False))
+        return dxgraph.diagnoser(graph, settings=dxgraph.Settings(top=1000, implied=0, ranked=0))
 
     before = current()
     names = [name for name in findings if name in grades(before, name)]

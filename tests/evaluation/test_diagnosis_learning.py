@@ -7,7 +7,7 @@ import random
 
 import numpy as np
 import pytest
-from dxgraph.inference.diagnosis.learning.weights import Weight
+from scipy import sparse
 from scipy.optimize import check_grad
 from typer.testing import CliRunner
 
@@ -18,8 +18,9 @@ from dxgraph.errors import InputError, InputWarning, KnowledgeWarning
 from dxgraph.files.rows import read_rows
 from dxgraph.graph.connection import Graph
 from dxgraph.inference.diagnosis.learning.classes import Marking
-from dxgraph.inference.diagnosis.learning.fitting import FitSettings, Problem
+from dxgraph.inference.diagnosis.learning.fitting import MainProblem
 from dxgraph.inference.diagnosis.learning.study import Study
+from dxgraph.inference.diagnosis.terms import MAIN_TERMS
 
 pytestmark = pytest.mark.filterwarnings("ignore::dxgraph.errors.InputWarning")
 
@@ -92,22 +93,15 @@ def test_learned_weights_mend_the_ranking_and_stay_explained(graph, training):
     assert pickle.loads(pickle.dumps(learned)).predict(notes) == results
 
 
-def test_the_fit_has_the_scorers_scores_and_the_right_gradient(graph):
+def test_the_fit_has_the_diagnosers_probabilities_and_the_right_gradient(graph):
     base = dxgraph.diagnoser(graph)
-    study = Study(base, labelled_records(RECORDS, reader=base.reader), Marking())
-    problem = Problem(study.reweighter, study.examples, FitSettings())
-    point = np.random.default_rng(0).random(len(problem.keys)) * 0.3
+    study = Study(base, labelled_records(RECORDS[:1], reader=base.reader), Marking())
+    problem = MainProblem(study.examples, sparse.eye_array(4, format="csr"), doubt=0)
+    bundled = np.array([*(base.model.weights[name] for name in MAIN_TERMS), 0, 0, 0, 0])
+    first = base.predict([dxgraph.Note("", KINDS[0][0])])[0].diagnoses[0]
+    assert np.exp(-problem.loss(bundled)[0]) == pytest.approx(first.probability, abs=2e-4)
+    point = np.random.default_rng(0).random(len(bundled))
     assert check_grad(lambda x: problem.loss(x)[0], lambda x: problem.loss(x)[1], point) < 1e-4
-    # Co-occurrence is fitted on the other disease's votes as they were, so it is exact only by itself.
-    for is_pair in (False, True):
-        values = point * np.array([(key[0] == "together") == is_pair for key in problem.keys])
-        learned = study.with_weights([*map(Weight, problem.keys, values)])
-        scores = [
-            learned.assess(read)[1].scores[e.candidates] for read, e in zip(study.reads, study.examples, strict=True)
-        ]
-        assert np.exp(problem.log_scores(values)) == pytest.approx(np.concatenate(scores), abs=0.002)
-    second = next(d for d in learned.predict([dxgraph.Note("", KINDS[2][0])])[0].diagnoses if d.name == "乙病")
-    assert ("丙病", "co-occurrence") in [(item.finding, item.grade) for item in second.evidence]
 
 
 def test_missing_edges_and_aliases_are_proposed(training):

@@ -1,5 +1,6 @@
 """From a clinical picture to a verdict: the ranking, what is selected and what is urgent, whatever `--top` is."""
 
+from itertools import compress
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -11,10 +12,12 @@ from dxgraph.inference.diagnosis.picture import ClinicalPicture
 from dxgraph.inference.diagnosis.selection import Other, Selector
 from dxgraph.inference.diagnosis.terms import TermMaker
 from dxgraph.inference.diagnosis.votes import Votes, count_votes
+from dxgraph.inference.noderank.links import IMPLIED
 from dxgraph.inference.noderank.network import Network
 from dxgraph.inference.noderank.settings import FITTED
 
 _LEADING = 5
+_LIKELIER_THAN_NOT = 0.5
 
 
 class Assessment(NamedTuple):
@@ -35,6 +38,11 @@ class Assessment(NamedTuple):
     urgent: list[int]
 
 
+class _Emergency(NamedTuple):
+    disease: int
+    chance: float
+
+
 class Assessor(Protocol):
     def assess(self, picture: ClinicalPicture) -> Assessment: ...
 
@@ -46,6 +54,8 @@ class ModelAssessor:
         self._alerts = np.where(
             diseases.lethal, settings.lethal_alert, np.where(diseases.urgent, settings.alert, np.inf)
         )
+        self._leading_emergencies = diseases.urgent & ~diseases.nonspecific
+        self._in_profile = np.array([link.weight > 0 and link.grade != IMPLIED for link in network.links], dtype=bool)
 
     def assess(self, picture: ClinicalPicture) -> Assessment:
         diseases, settings = self._network.diseases, self._network.settings
@@ -58,11 +68,14 @@ class ModelAssessor:
         main = int(order[0]) if len(order) and (1 / none - 1) ** root >= settings.threshold else None
         if main is not None and chances[main] < settings.recorded and not terms.traits[main] & trait.OF_ITS_OWN:
             main = None  # it is merely the first of many
-        weighed = self._weighed(main, order, picture, terms.traits, chances)
-        if main is not None and (emergency := self._emergency_beside(main, weighed)) is not None:
-            chances[[main, emergency]] = chances[[emergency, main]]
-            main, order = emergency, _best_first(chances * diseases.curated)
-            weighed = self._weighed(main, order, picture, terms.traits, chances)
+        leading, unmoved = order[:_LEADING].tolist(), chances
+        if main is not None and (beside := self._emergency_beside(main, order, picture, votes, terms.traits)):
+            chances = chances.copy()
+            chances[beside.disease] += beside.chance * chances[main]
+            chances[main] *= 1 - beside.chance
+            main, order = beside.disease, _best_first(chances * diseases.curated)
+        others = self._selector.others(main, leading, picture, votes, terms.traits, unmoved)
+        weighed = [(other, self._selector.chance(other)) for other in others]
         selected = self._selector.selected(main, weighed)
         urgent = self._urgent(selected, weighed, terms.traits, chances)
         if not diseases.curated.all():
@@ -74,29 +87,29 @@ class ModelAssessor:
         scores = (chances / none) ** root
         return Assessment(picture, votes, order, scores, chances, main, dict(selected), [o for o, _ in weighed], urgent)
 
-    def _weighed(
-        self,
-        main: int | None,
-        order: np.ndarray,
-        picture: ClinicalPicture,
-        traits: np.ndarray,
-        chances: np.ndarray,
-    ) -> list[tuple[Other, float]]:
-        others = self._selector.others(main, order[:_LEADING].tolist(), picture, traits, chances)
-        return [(other, self._selector.chance(other)) for other in others]
+    def _emergency_beside(
+        self, main: int, order: np.ndarray, picture: ClinicalPicture, votes: Votes, traits: np.ndarray
+    ) -> _Emergency | None:
+        """A patient with appendicitis and oesophagitis came for the appendicitis.
 
-    def _emergency_beside(self, main: int, weighed: list[tuple[Other, float]]) -> int | None:
-        """A patient with appendicitis and oesophagitis came for the appendicitis, so the two change places."""
+        So the model is asked again, without the findings that are in the main diagnosis's profile.
+        """
         diseases = self._network.diseases
         if diseases.urgent[main]:
             return None
-        for other, chance in sorted(weighed, key=lambda pair: -pair[1]):
-            number = diseases.number.get(other.place)
-            if number is None or other.role != "result" or chance < self._network.settings.recorded:
-                continue
-            if diseases.urgent[number] and not diseases.nonspecific[number]:
-                return number
-        return None
+        emergencies = order[self._leading_emergencies[order] & ((traits[order] & trait.OF_ITS_OWN) > 0)].tolist()
+        unrelated = (
+            one
+            for one in emergencies
+            if not (diseases.are_kin(one, main) or diseases.complicates(one, main) or diseases.complicates(main, one))
+        )
+        if (emergency := next(unrelated, None)) is None:
+            return None
+        kept = np.ones(len(picture.seen), dtype=bool)
+        kept[votes.owners[(votes.targets == main) & self._in_profile[votes.links]]] = False
+        rest = picture._replace(seen=dict(compress(picture.seen.items(), kept)))
+        chances = self._model.chances(self._term_maker.terms(rest, count_votes(self._network, rest))).main
+        return _Emergency(emergency, chances[emergency]) if chances[emergency] > _LIKELIER_THAN_NOT else None
 
     def _urgent(
         self, selected: dict[int, Role], weighed: list[tuple[Other, float]], traits: np.ndarray, chances: np.ndarray

@@ -13,10 +13,11 @@ from dxgraph.domain.knowledge import Knowledge
 from dxgraph.domain.results import Role
 from dxgraph.inference.diagnosis import traits as trait
 from dxgraph.inference.diagnosis.picture import ClinicalPicture
+from dxgraph.inference.diagnosis.votes import Votes
 from dxgraph.inference.noderank.diseases import Limits, text_of
 from dxgraph.inference.noderank.network import Network
 
-OTHER_TERMS = ("also", "also_stated", "also_known", "also_value", "also_linked", "also_likely")
+OTHER_TERMS = ("also", "also_stated", "also_known", "also_value", "also_linked", "also_support", "also_likely")
 _ROLE_ORDER = ("complication", "chronic", "result", "value")
 
 
@@ -47,11 +48,12 @@ class Selector:
         main: int | None,
         leading: list[int],
         picture: ClinicalPicture,
+        votes: Votes,
         traits: np.ndarray,
         chances: np.ndarray,
     ) -> list[Other]:
         """`leading` are the likeliest diseases. Any other needs its name or something typical of it."""
-        return [*self._diseases(main, leading, picture, traits, chances), *self._conditions(picture)]
+        return [*self._diseases(main, leading, picture, votes, traits, chances), *self._conditions(picture)]
 
     def chance(self, other: Other) -> float:
         logit = sum(weight * value for weight, value in zip(self._weights, other.terms, strict=True))
@@ -78,12 +80,19 @@ class Selector:
         main: int | None,
         leading: list[int],
         picture: ClinicalPicture,
+        votes: Votes,
         traits: np.ndarray,
         chances: np.ndarray,
     ) -> Iterator[Other]:
         diseases = self._network.diseases
         shown = ((traits & trait.TELLING) > 0) & ((traits & trait.OF_ITS_OWN) > 0)
-        for number in np.flatnonzero((chances > 0) & shown & diseases.curated).tolist():
+        numbers = np.flatnonzero((chances > 0) & shown & diseases.curated).tolist()
+        if numbers in ([], [main]):
+            return
+        # A finding is a reason for a second diagnosis only as far as it says more for that than for the main one.
+        for_main = np.bincount(votes.owners, votes.votes * (votes.targets == main), len(picture.seen))
+        support = np.bincount(votes.targets, (votes.votes - for_main[votes.owners]).clip(0), len(diseases))
+        for number in numbers:
             if main is not None and diseases.are_kin(number, main):
                 continue
             basis = picture.names.get(diseases.places[number])
@@ -94,7 +103,7 @@ class Selector:
                 stated = basis == "stated" or (basis == "named" and not known)
                 role: Role = "complication" if follows and not known else "chronic" if known else "result"
                 linked = follows or (causes and basis is not None)
-                terms = (1, stated, known, 0, linked, math.sqrt(chances[number]))
+                terms = (1, stated, known, 0, linked, math.log1p(support[number]), math.sqrt(chances[number]))
                 yield Other(diseases.places[number], role, terms)
 
     def _conditions(self, picture: ClinicalPicture) -> Iterator[Other]:
@@ -105,8 +114,8 @@ class Selector:
             if fitting is None or not fitting[self._numbers[place]] or found.end == found.start:
                 continue
             if place in self._chronic and not found.examined:
-                yield Other(place, "chronic", (1, 0, 1, 0, 0, 0))
+                yield Other(place, "chronic", (1, 0, 1, 0, 0, 0, 0))
             elif found.time == "current" and found.concept in self._measured:
-                yield Other(place, "value", (1, 0, 0, 1, 0, 0))
+                yield Other(place, "value", (1, 0, 0, 1, 0, 0, 0))
             elif found.time == "current" or place in self._chronic:
-                yield Other(place, "result", (1, 1, 0, 0, 0, 0))
+                yield Other(place, "result", (1, 1, 0, 0, 0, 0, 0))

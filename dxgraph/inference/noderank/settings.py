@@ -62,7 +62,7 @@ class Settings:
     implied: float = FITTED["implied"]
     terms: Mapping[str, float] = field(default_factory=dict)
     # Set by hand: each is a probability
-    ranked: float = 0.02
+    ranked: float = 0.05
     recorded: float = 0.35
     alert: float = 0.2
     lethal_alert: float = 0.02

@@ -10,7 +10,8 @@ TERMS = {
     **{"support": 9, "explained": 5, "chief_complaint": 1, "results": 1, "background": 3, "denied": -1, "contrary": -2},
     **{"stated": 3, "suspected": 2, "chance_finding": -3, "profile": -1, "prevalence": 0.2},
     **{"none": 4, "none_findings": 2.5, "none_foreign": 1},
-    **{"also": -1.5, "also_stated": 1.5, "also_known": 2.5, "also_value": 2, "also_linked": 1, "also_likely": 4},
+    **{"also": -1.5, "also_stated": 1.5, "also_known": 2.5, "also_value": 2, "also_linked": 1},
+    **{"also_support": 1, "also_likely": 1},
 }
 TABLES = {
     "diseases": """disease,icd10,sex,age_max,urgency,lethal,needs_test,course,is_a,complications

@@ -14,6 +14,7 @@ def chances(result):
 
 
 def odds(result, name):
+    """A score grows with the odds against "none of these"."""
     return next((diagnosis.score for diagnosis in result.diagnoses if diagnosis.name == name), 0)
 
 
@@ -83,7 +84,7 @@ def test_a_result_that_a_report_hedges_still_counts(diagnose):
 
 def test_a_stated_diagnosis_outweighs_a_suspected_one_and_that_an_opinion(diagnose):
     texts = ("CT示阑尾炎", "CT考虑阑尾炎", "门诊以阑尾炎收入院", "CT排除阑尾炎")
-    stated, suspected, opinion, ruled_out = (odds(diagnose("发热。" + text), "阑尾炎") for text in texts)
+    stated, suspected, opinion, ruled_out = (odds(diagnose(text + "。发热"), "阑尾炎") for text in texts)
     assert stated > suspected > opinion > ruled_out
 
 
@@ -134,8 +135,8 @@ def test_weights_terms_and_threshold_are_settable(small_diagnoser):
         return small_diagnoser(**numbers).predict([Note("1", "发热，停经")])[0].diagnoses[0]
 
     assert (first().name, first().selected) == ("宫外孕", True)
-    assert first(weights=(1, 9, 1), contrast=1, profile=0).name == "阑尾炎"
-    assert first(none=12).probability < first().probability
+    assert first(weights=(1, 9, 1), contrast=1, profile=0, ranked=0).name == "阑尾炎"
+    assert first(none=5).probability < first().probability
     assert not first(threshold=50).selected
 
 

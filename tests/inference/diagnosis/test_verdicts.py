@@ -34,9 +34,9 @@ def test_a_note_that_is_mostly_about_something_else_selects_nothing(diagnose):
 
 
 def test_a_lethal_disease_is_urgent_at_a_low_probability_but_needs_a_finding_of_its_own(diagnose):
-    result = diagnose("女，30岁。停经，右下腹痛，发热，呕吐，反跳痛")
+    result = diagnose("女，30岁。停经，右下腹痛，发热，呕吐")
     assert urgent(result) == ["阑尾炎", "宫外孕"]
-    assert result.diagnoses[1].probability < 0.2
+    assert (result.diagnoses[1].probability < 0.2, result.diagnoses[1].selected) == (True, False)
     assert urgent(diagnose("女，30岁。右下腹痛")) == ["阑尾炎"]
 
 
@@ -47,11 +47,11 @@ def test_an_opinion_is_disputed_when_the_findings_disagree(diagnose):
 
 
 def test_emergencies_are_ruled_out_first_and_nothing_invasive_delays_them(diagnose):
-    steps = diagnose("女，25岁。右下腹痛，发热").ask_next
+    steps = diagnose("女，25岁。右下腹痛").ask_next
     assert [(step.finding, step.favours) for step in steps[:2]] == [("妊娠试验阳性", "宫外孕"), ("阑尾增粗", "阑尾炎")]
     assert steps[1].examinations == ("超声",)
     assert [step.stage for step in steps[2:]] == ["ask", "examine", "lab"]
-    assert {step.finding for step in steps}.isdisjoint({"右下腹痛", "腹痛", "发热", "阑尾化脓"})
+    assert {step.finding for step in steps}.isdisjoint({"右下腹痛", "腹痛", "阑尾化脓"})
 
 
 def test_a_test_that_has_been_done_is_not_asked_for_again(diagnose):

@@ -29,9 +29,7 @@ def with_model(diagnoser: Diagnoser, model: Model) -> Diagnoser:
     knowledge = diagnoser.reader.knowledge
     known = {disease.key for disease in knowledge.labelled("Disease").values()}
     if gone := sorted({w.of[1] for w in weights if w.of[0] in (LOGIT, PRIOR)} - known):
-        message = (
-            f"{model.folder}: {len(gone)} of its diseases, such as {gone[0]}, have left the graph and are ignored."
-        )
+        message = f"{model.folder}: {len(gone)} of its diseases have left the graph and are ignored."
         warnings.warn(message, KnowledgeWarning, stacklevel=2)
     if model.manifest.dxgraph_format == 1:
         network = with_link_factors(knowledge, diagnoser.network, {weight.of: weight.value for weight in weights})
