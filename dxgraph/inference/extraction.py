@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Protocol
 
-from dxgraph.domain.knowledge import Concept
+from dxgraph.domain.knowledge import Concept, Knowledge
 from dxgraph.domain.notes import Measurement, Mention, Note
 from dxgraph.domain.observations import Observation, Span
 from dxgraph.domain.results import Extraction, Result
@@ -76,27 +76,29 @@ class Extractor:
 
 
 class TaggerExtractor:
-    """A tagger's spans alone, under its training labels. It needs no graph."""
+    """A tagger's spans alone, under their training labels. It needs no graph, since cues are not in one."""
 
     result_type: type[Result] = Extraction
     knowledge_hash = ""
 
     def __init__(self, tagger: Tagger) -> None:
-        self._tagger = tagger
+        self._tagger, self._reader = tagger, Reader(Knowledge([], {}, [], ""))
         self.options: object = tagger.fingerprint
 
     def predict(self, notes: list[Note]) -> list[Result]:
         return [
-            Extraction(
-                id=note.id,
-                knowledge=self.knowledge_hash,
-                kept=note.kept,
-                mentions=[
-                    Mention(start, end, note.text[start:end], label, None, "present", spans=((start, end),))
-                    for start, end, label in spans
-                ],
-            )
+            Extraction(id=note.id, knowledge=self.knowledge_hash, kept=note.kept, mentions=self._mentions(note, spans))
             for note, spans in zip(notes, self._tagger.tag([note.text for note in notes]), strict=True)
+        ]
+
+    def _mentions(self, note: Note, spans: Sequence[Tagged]) -> list[Mention]:
+        """A span that the reader would leave unread, as in a differential, is only `possible`."""
+        read = {(found.start, found.end): found for found, _ in self._reader.read(note, spans).tagged}
+        return [
+            _mention(note.text, read[start, end], label, ())
+            if (start, end) in read
+            else Mention(start, end, note.text[start:end], label, None, "possible", spans=((start, end),))
+            for start, end, label in spans
         ]
 
 
