@@ -59,6 +59,6 @@ def _projection(graph: Graph, edges: Edges) -> Iterator[tuple["GraphDataScience"
     from graphdatascience import GraphDataScience
 
     starts, ends = zip(*edges, strict=True)
-    with projected(graph, starts, ends, edges.values()) as name, graph.explained():
-        gds = GraphDataScience(graph.driver, database=graph.address.database, arrow=False, show_progress=False)
+    with projected(graph, starts, ends, edges.values()) as (member, name), member.explained():
+        gds = GraphDataScience(member.driver, database=member.address.database, arrow=False, show_progress=False)
         yield gds, gds.graph.get(name)

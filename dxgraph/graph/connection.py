@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Protocol, Self
+from urllib.parse import urlsplit
 
 from dxgraph.errors import ServerError
 from dxgraph.graph.driver import import_driver
@@ -87,6 +89,20 @@ class Graph:
         """Commits at the end of the block, or rolls back on an error."""
         with self._session("WRITE" if write else "READ") as session, session.begin_transaction() as transaction:
             yield Transaction(transaction)
+
+    @contextmanager
+    def one_member(self) -> Iterator["Graph"]:
+        """A connection whose queries all reach the same server. A `neo4j://` address routes each query anew."""
+        scheme = urlsplit(self.address.uri).scheme
+        if not scheme.startswith("neo4j"):
+            yield self
+            return
+        summary = self.run("RETURN 1", {}).summary
+        # The public address is the IP number, but a certificate is for the name. graphdatascience does the same.
+        member = summary.server.address._unresolved
+        uri = f"{scheme.replace('neo4j', 'bolt')}://{member}"
+        with Graph(replace(self.address, uri=uri, database=summary.database)) as direct:
+            yield direct
 
     def require_gds(self) -> None:
         if self._has_gds:

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 from dxgraph.errors import InputError, ServerError
 from dxgraph.graph.connection import Graph
@@ -14,8 +15,15 @@ TOLERANCE = 1e-14
 MAX_ITERATIONS = 5000
 
 
+class Projection(NamedTuple):
+    """In a cluster only the member that made it knows `name`, so run every algorithm through `member`."""
+
+    member: Graph
+    name: str
+
+
 @contextmanager
-def projection_name(graph: Graph) -> Iterator[str]:
+def _projection_name(graph: Graph) -> Iterator[str]:
     """A unique name to project under. What it names is dropped afterwards, with any that a killed client left."""
     graph.require_gds()
     name = f"{PREFIX}{uuid.uuid4().hex}"
@@ -29,16 +37,18 @@ def projection_name(graph: Graph) -> Iterator[str]:
 
 
 @contextmanager
-def projected(graph: Graph, starts: Iterable[int], ends: Iterable[int], weights: Iterable[float]) -> Iterator[str]:
-    """The name of a projection of these directed edges, with the property `weight`. Ids are any integers from 0."""
+def projected(
+    graph: Graph, starts: Iterable[int], ends: Iterable[int], weights: Iterable[float]
+) -> Iterator[Projection]:
+    """A projection of these directed edges, with the property `weight`. Ids are any integers from 0."""
     edges: dict[str, list[float]] = {"starts": list(map(int, starts)), "ends": list(map(int, ends))}
     edges["weights"] = list(map(float, weights))
     lengths = set(map(len, edges.values()))
     if len(lengths) > 1 or lengths == {0}:
         raise InputError("A projection needs at least one edge, and a start, an end and a weight for each.")
-    with projection_name(graph) as name:
-        graph.read(query("internal/project_edges"), name=name, **edges)
-        yield name
+    with graph.one_member() as member, _projection_name(member) as name:
+        member.read(query("internal/project_edges"), name=name, **edges)
+        yield Projection(member, name)
 
 
 def page_rank(
@@ -63,9 +73,9 @@ def page_rank(
     scores = dict.fromkeys(isolated, 1 - damping)
     if isolated == seeds:
         return dict.fromkeys(map(int, starts + ends), 0.0) | scores
-    with projected(graph, starts, ends, weights) as name:
+    with projected(graph, starts, ends, weights) as (member, name):
         settings = {"sources": sorted(seeds - isolated), "damping": float(damping), "tolerance": TOLERANCE}
-        row = graph.read(query("internal/page_rank"), name=name, iterations=MAX_ITERATIONS, **settings)[0]
+        row = member.read(query("internal/page_rank"), name=name, iterations=MAX_ITERATIONS, **settings)[0]
     if not row["converged"]:
         raise InputError(f"PageRank did not converge in {MAX_ITERATIONS} iterations. Lower the damping of {damping}.")
     return scores | dict(zip(row["ids"], row["scores"], strict=True))

@@ -42,8 +42,8 @@ def test_page_rank_never_returns_unconverged_scores(empty_graph, monkeypatch):
 
 
 def test_a_projection_is_dropped_after_an_error(empty_graph):
-    with pytest.raises(ZeroDivisionError), projected(empty_graph, [1], [2], [1]) as name:
-        assert names(empty_graph) == {name}
+    with pytest.raises(ZeroDivisionError), projected(empty_graph, [1], [2], [1]) as projection:
+        assert names(empty_graph) == {projection.name}
         raise ZeroDivisionError
     assert names(empty_graph) == set()
 
