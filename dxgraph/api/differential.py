@@ -19,6 +19,7 @@ from dxgraph.graph.connection import Graph
 from dxgraph.inference.differential.settings import TASK, DifferentialSettings, TopicSettings
 from dxgraph.inference.linking import Linker
 from dxgraph.inference.models import Folder, Model, check_destination, fingerprint_of, models_by_task
+from dxgraph.inference.packages import require_gensim
 from dxgraph.inference.words import known_terms
 from dxgraph.text.reader import Reader
 
@@ -101,6 +102,7 @@ def train_differential(
     from dxgraph.inference.differential.lda import compare_counts, fit_topics
     from dxgraph.inference.differential.model import TopicModel, corpus_of
 
+    require_gensim()
     settings = settings or TopicSettings()
     check_destination(out)
     records, knowledge = records_and_knowledge(data, graph, labelling)
@@ -133,6 +135,8 @@ def evaluate_differential(
     """
     from dxgraph.evaluation.differential import cross_validate, recalls
 
+    if not untrained:
+        require_gensim()
     records = labelled_records(data, labelling)
     extra = [] if also_train_on is None else labelled_records(also_train_on, labelling)
     ranking = diagnoser(graph)

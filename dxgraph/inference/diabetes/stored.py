@@ -15,6 +15,7 @@ from dxgraph.inference.diabetes.encoding import Scales, visible
 from dxgraph.inference.diabetes.settings import DiabetesSettings
 from dxgraph.inference.models import Folder, Model, fingerprint_of, open_model, saving
 from dxgraph.inference.neural.exported import open_session
+from dxgraph.inference.packages import require_onnxruntime
 from dxgraph.metrics.binary import calibration_error
 
 TASK = "diabetes"
@@ -28,6 +29,7 @@ class StoredModel:
     """With no folder, the bundled model."""
 
     def __init__(self, folder: Folder | None = None) -> None:
+        require_onnxruntime()
         self.model = open_model(folder or BUNDLED, TASK)
         self.settings: DiabetesSettings = self.model.settings(DiabetesSettings)
         self.scales: Scales = self.model.document(SCALES, Scales)

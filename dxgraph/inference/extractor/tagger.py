@@ -19,6 +19,7 @@ from dxgraph.inference.models import Model, open_model
 from dxgraph.inference.neural import default_device, require_neural
 from dxgraph.inference.neural.alphabet import Alphabet
 from dxgraph.inference.neural.exported import Run, load_int8
+from dxgraph.inference.packages import require_onnxruntime
 
 DESCRIPTION, WEIGHTS, EXPORTED = "tagger.json", "weights.safetensors", "int8.onnx"
 TORCH_MODULES = ("torch", "transformers", "torchcrf", "safetensors")
@@ -64,7 +65,10 @@ class NeuralTagger:
 
     def __init__(self, model: Model, device: str | None = None) -> None:
         self.model, self.device = model, _resolved(device or default_device())
-        require_neural(*(["onnxruntime"] if self.device == "cpu" else TORCH_MODULES))
+        if self.device == "cpu":
+            require_onnxruntime()
+        else:
+            require_neural(*TORCH_MODULES)
         self.fingerprint = f"{model.fingerprint}-{'int8' if self.device == 'cpu' else 'float32'}"
 
     def __reduce__(self) -> tuple[Any, ...]:
