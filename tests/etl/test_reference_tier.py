@@ -57,7 +57,7 @@ def test_curated_matches_scores_and_selections_never_change(diagnoser_of):
         assert (after.urgent, after.alarms, after.ask_next) == (before.urgent, before.alarms, before.ask_next)
         offered += any(found.name.startswith("爬来的病") for found in after.diagnoses)
         scores = [found.score for found in after.diagnoses]
-        assert len(scores) <= 10
+        assert len(scores) <= 10 + len(selected)
         assert scores == sorted(scores, reverse=True)
     assert offered > len(notes) / 2
 

@@ -71,7 +71,9 @@ def test_a_mistyped_column_is_reported(read):
         ({"findings": "finding\n腹痛\n发热\n黄疸\n"}, {"orphan"}),
         ({"evidence": "disease,grade,findings\n甲病,common,腹痛\n乙病,common,发热|腹痛\n"}, {"not told apart"}),
         ({"rivals": "disease,rival,told_by\n甲病,乙病,发热\n"}, {"rival"}),
-        ({"terms": "term,role\n腹,site\n", "more": "finding,parts\n腹痛,腹\n"}, {"bad parts"}),
+        ({"terms": "term,role\n热,quality\n", "more": "finding,parts\n发热,热\n"}, {"bad parts"}),
+        ({"findings": "finding,aliases\n腹痛,小时后均\n发热,\n"}, {"fragment"}),
+        ({"terms": "term,role\n腹,site\n", "findings": "finding,aliases\n腹痛,绞痛\n发热,\n"}, {"no site"}),
     ],
 )
 def test_check_finds_each_kind_of_fault(read, table, kinds):

@@ -49,7 +49,7 @@ def test_the_fingerprint_follows_the_content_and_not_the_place(tmp_path):
         (lambda folder: (folder / "manifest.json").write_text("{"), "damaged"),
         (lambda folder: (folder / "arrays.npz").unlink(), "arrays.npz is missing"),
         (lambda folder: (folder / "terms.json").write_text("[]"), "terms.json has changed"),
-        (lambda folder: edit_manifest(folder, dxgraph_format=2, files=7), "Upgrade dxgraph"),
+        (lambda folder: edit_manifest(folder, dxgraph_format=99, files=7), "Upgrade dxgraph"),
         (lambda folder: edit_manifest(folder, files={"../m/terms.json": ""}), "is missing"),
         (lambda folder: edit_manifest(folder, task="syndrome"), "for `syndrome`"),
     ],

@@ -42,6 +42,8 @@ class PictureBuilder:
         }
         self.circumstances, self.background = of_kind(*CIRCUMSTANCE_KINDS), of_kind("history")
         self._results, self._lasting = of_kind(*RESULT_KINDS), self.background | self._diseases | self._chronic
+        crawled = (place for place, concept in enumerate(concepts) if concept.tier == "reference")
+        self._never_complaints = self.circumstances.union(self.background, crawled)
         self.patterns = {way.whole for way in reader.ways.patterns}
         self._patterns = defaultdict(list)
         for way in reader.ways.patterns:
@@ -76,7 +78,8 @@ class PictureBuilder:
                         opinions.setdefault(place, found)
                     if place not in named or _STRENGTH[basis] > _STRENGTH[named[place][0]]:
                         named[place] = (basis, found)
-        complaint = complaint or self._first_symptoms(seen)
+        if complaint <= self._never_complaints:
+            complaint |= self._first_symptoms(seen)
         present, held = self._close(seen)
         patterns = self._add_patterns(seen, held, present)
         mentioned = {place for place, _ in seen}
@@ -109,7 +112,7 @@ class PictureBuilder:
         complaint: set[int] = set()
         end = None
         for (place, basis), found in seen.items():
-            if basis == "present" and place not in self.circumstances and place not in self.background:
+            if basis == "present" and place not in self._never_complaints:
                 if (end is not None and found.start > end + 1) or found.section != "illness":
                     break
                 complaint.add(place)
