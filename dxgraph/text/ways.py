@@ -3,6 +3,7 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from dxgraph.domain.hierarchy import Hierarchy
@@ -42,18 +43,29 @@ def ways_of(knowledge: Knowledge) -> Iterator[Way]:
             yield Way(whole_place, written, wanted, lacking)
 
 
-def ways_from_names(knowledge: Knowledge, lexicon: Lexicon, composed: set[int]) -> Iterator[Way]:
-    """A name that is one sign with its sites and qualities needs no `parts`: 肝进行性肿大 is 肝+进行性+肿大."""
-    layer = lexicon.word_layer
+def ways_from_names(knowledge: Knowledge, lexicon: Lexicon, written: list[Way]) -> Iterator[Way]:
+    """A name that is one sign with its sites and qualities needs no `parts`: 肝进行性肿大 is 肝+进行性+肿大.
+
+    Where the same terms already make a finding, a name in other words claims more than they say: 腹肌强直.
+    """
+    layer, composed = lexicon.word_layer, {way.whole for way in written}
+    plain: list[Way] = []
+    reworded: list[Way] = []
     for place, concept in enumerate(knowledge.concepts):
         if place in composed or lexicon.names.get(concept.key) != place:
             continue
         found = layer.find(concept.key)
         if len(found) > 1 and sum(end - start for _, start, end in found) == len(concept.key):
-            slots = tuple(frozenset(layer.meanings[index].terms) for index, _, _ in found)
-            roles = [{lexicon.roles[term] for term in slot} for slot in slots]
+            terms = [layer.meanings[index].terms for index, _, _ in found]
+            roles = [{lexicon.roles[term] for term in slot} for slot in terms]
             if all(len(role) == 1 and role <= _ROLES_IN_A_WAY for role in roles) and roles.count({"sign"}) == 1:
-                yield Way(place, concept.name, slots, NO_TERMS)
+                is_plain = "".join(knowledge.concepts[slot[0]].key for slot in terms) == concept.key
+                (plain if is_plain else reworded).append(
+                    Way(place, concept.name, tuple(map(frozenset, terms)), NO_TERMS)
+                )
+    taken = {frozenset(terms) for way in (*written, *plain) for terms in product(*way.slots)}
+    yield from plain
+    yield from (way for way in reworded if taken.isdisjoint(map(frozenset, product(*way.slots))))
 
 
 class WayIndex:
@@ -70,7 +82,7 @@ class WayIndex:
         written = list(ways_of(knowledge))
         sited: set[int] = set()
         unsited: set[int] = set()
-        for way in (*written, *ways_from_names(knowledge, lexicon, {way.whole for way in written})):
+        for way in (*written, *ways_from_names(knowledge, lexicon, written)):
             if not way.slots[0] <= lexicon.roles.keys():
                 self.patterns.append(way)
                 continue
