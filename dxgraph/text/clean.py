@@ -94,7 +94,8 @@ def standard_characters(text: str) -> str:
     """Folded text of the same length, with simplified characters for traditional ones and for radicals."""
     # Indexing an array is several times faster than str.translate.
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-    return _standard_codes().take(codes).tobytes().decode("utf-32-le")
+    # 覆 is a simplified character too, except in this word.
+    return _standard_codes().take(codes).tobytes().decode("utf-32-le").replace("反覆", "反复")
 
 
 @cache

@@ -1,50 +1,21 @@
 """The fifth stage: each sign with its sites, qualities and examination, as a phrase."""
 
-from dataclasses import dataclass, field
+import re
 from typing import NamedTuple
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from dxgraph.domain.observations import Span
-from dxgraph.text.grammar import ends_like_a_site, unknown_characters
+from dxgraph.text.descriptions import description_of, descriptions_of, only_describes
+from dxgraph.text.grammar import ends_like_a_site, ends_with_a_node, unknown_characters
 from dxgraph.text.lexicon import NO_TERMS, Terms
+from dxgraph.text.phrases import NO_SITE, Context, Phrase, Site, joined, qualities_of, site_of
 from dxgraph.text.qualify.scopes import ANSWERS, PART_ENDS, Scope
 from dxgraph.text.sections import Section
 from dxgraph.text.terms import Name, Tokens
 
 _ITEM_ENDS = ANSWERS | {"lists", "space", "dot", "affirms", "denies_before"}
-_SIGNS_DESCRIBED = 4
-_UNKNOWN_IN_A_DESCRIPTION = 4  # characters
-
-
-class Site(Struct, frozen=True, gc=False):
-    """The sites of a sign, each with all that it is part of, and the tokens that name them."""
-
-    terms: Terms = NO_TERMS
-    tokens: tuple[int, ...] = ()
-
-
-NO_SITE = Site()
-
-
-class Phrase(Struct, frozen=True, gc=False):
-    """`sign` is a token, and `anchor` the character whose qualifiers hold for the phrase.
-
-    A `borrowed` site comes from another clause or item. `name` is the name within which the sign stands.
-    A phrase that `describes` an earlier one adds qualities or sites to it, and has no sign of its own.
-    """
-
-    start: int
-    end: int
-    sign: int
-    anchor: int
-    site: Site
-    qualities: Terms
-    examination: int | None
-    borrowed: bool = False
-    name: Name | None = None
-    describes: "Phrase | None" = None
+_NUMBERED = re.compile(r"(?<=\d)\. ?[\u4e00-\u9fff]")  # the point of 8.左肾
+_UNKNOWN_IN_A_SITE = 3  # characters
 
 
 class Composition(NamedTuple):
@@ -52,30 +23,6 @@ class Composition(NamedTuple):
 
     phrases: list[Phrase]
     reports: list[tuple[int, int, int]]
-
-
-@dataclass(slots=True)
-class _Context:
-    """What one clause leaves to the next."""
-
-    samples: Terms
-    examination: int | None = None
-    lesion: Site = NO_SITE  # the last that an examination found
-    site: Site = NO_SITE
-    qualities: Terms = NO_TERMS
-    affirmed: list[Phrase] = field(default_factory=list)
-    stale: bool = False  # whether `affirmed` is of the sentence before
-    # For 疼痛 in a later sentence: where each kind of sign was last said to be.
-    last_sited: dict[int, Phrase] = field(default_factory=dict)
-
-    def end_part(self, ends_line: bool) -> None:
-        """腹痛3天。空腹时加重: one more sentence may go on describing a symptom."""
-        self.site, self.qualities = NO_SITE, NO_TERMS
-        if self.stale or ends_line or self.examination is not None:
-            self.affirmed = []
-        self.stale = True
-        if ends_line:
-            self.last_sited = {}
 
 
 def compose(tokens: Tokens, sections: list[Section], polarity: list[Scope | None], samples: Terms) -> Composition:
@@ -86,7 +33,8 @@ def compose(tokens: Tokens, sections: list[Section], polarity: list[Scope | None
     pending = iter([*reports, (len(tokens.text), len(tokens.text) + 1, 0)])
     report = next(pending)
     phrases: list[Phrase] = []
-    context = _Context(samples)
+    context = Context(samples)
+    section_starts = {section.start for section in sections}
     terms = iter([*tokens.terms, len(words)])
     first, term = 0, next(terms)
     for closing in [token for token, word in enumerate(words) if word.ends_run]:
@@ -98,6 +46,8 @@ def compose(tokens: Tokens, sections: list[Section], polarity: list[Scope | None
             while term <= closing:
                 term = next(terms)
         if not PART_ENDS.isdisjoint(words[closing].cues):
+            if tokens.ends[closing] in section_starts:
+                context.lesion = NO_SITE
             context.end_part(ends_line="line_break" in words[closing].cues)
         first = closing + 1
     return Composition(phrases, reports)
@@ -120,7 +70,7 @@ def _reports(tokens: Tokens, sections: list[Section]) -> list[tuple[int, int, in
 
 
 def _phrases_of_run(
-    tokens: Tokens, run: range, name_at: dict[int, Name], polarity: list[Scope | None], context: _Context
+    tokens: Tokens, run: range, name_at: dict[int, Name], polarity: list[Scope | None], context: Context
 ) -> list[Phrase]:
     """A run is a clause, or its part before or after 伴 or 但. A sign takes the sites and qualities before it."""
     text, words, starts, ends = tokens.text, tokens.words, tokens.starts, tokens.ends
@@ -133,13 +83,17 @@ def _phrases_of_run(
         word = words[token]
         if word.cues:
             linked = linked or "links" in word.cues
+            if context.examination is not None and "this_episode" in word.cues:
+                context.site = NO_SITE  # the story goes on, and the report's sites stay behind
             if not _ITEM_ENDS.isdisjoint(word.cues):
                 if phrases and qualities and not sites:
                     _add_what_trails(tokens, phrases, [], qualities, polarity)
                 elif qualities and not sites and context.affirmed and "denies" in words[token + 1].cues:
                     # 肝大，质硬、无压痛
-                    descriptions += _descriptions(tokens, [], qualities, False, polarity, context)
+                    descriptions += descriptions_of(tokens, [], qualities, False, polarity, context)
                     qualities = []
+                if sites and _is_left_behind(tokens, sites[-1], token):
+                    sites, qualities = [], []
                 if not sites:
                     # 质软、光滑的肿物 lists the qualities of a sign to come.
                     item, qualities = token + 1, qualities if "lists" in word.cues and not phrases else []
@@ -155,7 +109,7 @@ def _phrases_of_run(
         if word.examinations:
             context.examination = token
             if sites or word.sites:
-                context.site = _site_of(tokens, sites or [token])
+                context.site = site_of(tokens, sites or [token])
             else:
                 # 胃窦溃疡，活检：腺癌
                 context.site = NO_SITE if context.samples.isdisjoint(word.examinations) else context.lesion
@@ -168,27 +122,54 @@ def _phrases_of_run(
         if word.qualities:
             qualities.append(token)
         if word.signs and context.examination is None and word.normal:
-            context.site = _site_of(tokens, sites) if sites else context.site
+            context.site = site_of(tokens, sites) if sites else context.site
             sites, qualities, item = [], [], token + 1
         elif word.signs and not ("denies_touch" in word.cues and tokens.has_head(ends[token], starts[run.stop])):
             phrases.append(_phrase(tokens, item, token, sites, qualities, name, polarity, context))
             sites, qualities, item, linked = [], [], token + 1, False
     if phrases:
-        # 疼痛位于右下腹, 肿大的胆囊 and 未触及肝脾 have their sites after them. 腹痛大便未解 has not.
-        last = phrases[-1]
-        own = sites and (linked or ((last.site is NO_SITE or last.borrowed) and starts[sites[0]] - last.end < 2))
+        own = sites and _trailing_sites_are_own(tokens, phrases[-1], sites, linked)
         if own or (qualities and not sites):
             _add_what_trails(tokens, phrases, sites, qualities, polarity)
         _remember(tokens, phrases, polarity, context)
         if sites and not own:
-            context.site = _site_of(tokens, sites)
-    elif context.affirmed and not named and (qualities or (linked and sites)) and _only_describes(tokens, run):
-        return _descriptions(tokens, sites, qualities, linked, polarity, context)
+            context.site = site_of(tokens, sites)
+    elif context.affirmed and not named and (qualities or (linked and sites)) and only_describes(tokens, run):
+        return descriptions_of(tokens, sites, qualities, linked, polarity, context)
     elif sites:
-        context.site = _site_of(tokens, sites)
+        # 无肉眼血尿 does not turn the talk to the urine.
+        denied = sites[-1] in name_at and polarity[starts[sites[-1]]]
+        lost = denied or (context.examination is None and _finds_something_unknown(tokens, sites[-1], run.stop))
+        context.site = NO_SITE if lost else site_of(tokens, sites)
     elif qualities and qualities[-1] == run.stop - 1 and not polarity[starts[qualities[-1]]]:
-        context.qualities = _qualities_of(tokens, qualities)
+        context.qualities = qualities_of(tokens, qualities)
     return descriptions + phrases
+
+
+def _is_left_behind(tokens: Tokens, site: int, mark: int) -> bool:
+    """Whether an item with no known sign is complete, and so shares no sign with the next: 肾动脉显影欠佳、膀胱结石."""
+    said = tokens.text[tokens.ends[site] : tokens.starts[mark]]
+    if len(said) > _UNKNOWN_IN_A_SITE and unknown_characters(said) > _UNKNOWN_IN_A_SITE:
+        return True
+    return _NUMBERED.match(tokens.text, tokens.starts[mark]) is not None
+
+
+def _trailing_sites_are_own(tokens: Tokens, last: Phrase, sites: list[int], linked: bool) -> bool:
+    """疼痛位于右下腹, 肿大的胆囊 and 腹膜后肿大淋巴结 have their sites after them. 腹痛大便未解 has not."""
+    between = tokens.text[last.end : tokens.starts[sites[0]]]
+    if between.startswith(("、", ".")):
+        return False
+    if linked or len(between) > 1:
+        return linked
+    return last.site is NO_SITE or last.borrowed or ends_with_a_node(tokens.text, tokens.ends[sites[0]])
+
+
+def _finds_something_unknown(tokens: Tokens, site: int, closing: int) -> bool:
+    """After 关节处有一胼胝, a sign with no site is the callus's."""
+    last = tokens.text[tokens.ends[closing - 1] : tokens.starts[closing]]
+    if len(last) < 2:
+        return False
+    return any("resumes" in word.cues for word in tokens.words[site + 1 : closing]) and unknown_characters(last) > 1
 
 
 def _phrase(
@@ -199,16 +180,16 @@ def _phrase(
     qualities: list[int],
     name: Name | None,
     polarity: list[Scope | None],
-    context: _Context,
+    context: Context,
 ) -> Phrase:
     starts, anchor = tokens.starts, tokens.ends[sign] - 1
     start = starts[min(sites[0] if sites else sign, qualities[0] if qualities else sign)]
     if qualities and not polarity[anchor]:
         qualities = [token for token in qualities if not polarity[starts[token]]]  # 非喷射性呕吐
-    described = _qualities_of(tokens, qualities) if qualities else context.qualities
+    described = qualities_of(tokens, qualities) if qualities else context.qualities
     context.qualities = NO_TERMS
     if sites:
-        site = NO_SITE if _unknown_site_follows(tokens, sites[-1], sign) else _site_of(tokens, sites)
+        site = NO_SITE if _unknown_site_follows(tokens, sites[-1], sign) else site_of(tokens, sites)
         context.site = site
     elif _opens_with_unknown_words(tokens, item, sign):
         site = context.site = NO_SITE
@@ -217,7 +198,7 @@ def _phrase(
     return Phrase(start, anchor + 1, sign, anchor, site, described, context.examination, not sites, name)
 
 
-def _borrowed_site(tokens: Tokens, sign: int, context: _Context) -> Site:
+def _borrowed_site(tokens: Tokens, sign: int, context: Context) -> Site:
     """The last site that was named; but in 腹痛，伴呕吐，疼痛剧烈 the pain's own, since 呕吐物 was only implied."""
     site = context.site
     if site is NO_SITE or tokens.words[site.tokens[-1]].signs:
@@ -227,7 +208,7 @@ def _borrowed_site(tokens: Tokens, sign: int, context: _Context) -> Site:
     return site
 
 
-def _remember(tokens: Tokens, phrases: list[Phrase], polarity: list[Scope | None], context: _Context) -> None:
+def _remember(tokens: Tokens, phrases: list[Phrase], polarity: list[Scope | None], context: Context) -> None:
     if context.stale:
         context.affirmed, context.stale = [], False
     for phrase in phrases:
@@ -257,59 +238,17 @@ def _add_what_trails(
     for index in range(first, len(phrases)):
         phrase = phrases[index]
         if agreeing and not phrase.describes:
-            added = _site_of(tokens, [token for token in sites if token in agreeing])
+            added = site_of(tokens, [token for token in sites if token in agreeing])
             own = phrase.borrowed and added is not NO_SITE
             phrases[index] = phrase = replace(
                 phrase,
                 end=tokens.ends[agreeing[-1]],
-                site=added if own and not qualities else _joined(phrase.site, added),
-                qualities=phrase.qualities | _qualities_of(tokens, [token for token in qualities if token in agreeing]),
+                site=added if own and not qualities else joined(phrase.site, added),
+                qualities=phrase.qualities | qualities_of(tokens, [token for token in qualities if token in agreeing]),
                 borrowed=phrase.borrowed and not own,
             )
         if not denied and len(agreeing) < len(sites) + len(qualities) and not phrase.describes:
-            phrases.append(_description(tokens, phrase, sites, qualities, phrase.qualities))
-
-
-def _descriptions(
-    tokens: Tokens,
-    sites: list[int],
-    qualities: list[int],
-    linked: bool,
-    polarity: list[Scope | None],
-    context: _Context,
-) -> list[Phrase]:
-    """腹痛，向右肩放射 or 腹部疼痛，以右下腹为著: a clause with no sign describes the signs before it."""
-    linked = linked or all(tokens.words[token].qualities for token in sites)  # 排便时 implies its site
-    site = _site_of(tokens, sites)
-    if sites and not linked:
-        context.site = site
-    descriptions = []
-    for earlier in context.affirmed[-_SIGNS_DESCRIBED:]:
-        if linked or not sites or not site.terms.isdisjoint(earlier.site.terms):
-            # 持续性腹痛伴阵发性加剧 is one statement, but 餐后腹痛，休息后缓解 is two.
-            same_clause = "," not in tokens.text[earlier.end : tokens.starts[min(sites + qualities)]]
-            kept = earlier.qualities if same_clause else NO_TERMS
-            affirmed = [token for token in qualities if not polarity[tokens.starts[token]]]
-            if affirmed and len(affirmed) < len(qualities):  # 持续不缓解
-                descriptions.append(_description(tokens, earlier, [], affirmed, kept))
-            descriptions.append(_description(tokens, earlier, sites, qualities, kept))
-    return descriptions
-
-
-def _description(tokens: Tokens, earlier: Phrase, sites: list[int], qualities: list[int], kept: Terms) -> Phrase:
-    start, end = tokens.starts[min(sites + qualities)], tokens.ends[max(sites + qualities)]
-    site = _joined(earlier.site, _site_of(tokens, sites))
-    described = kept | _qualities_of(tokens, qualities)
-    return Phrase(start, end, earlier.sign, end - 1, site, described, earlier.examination, describes=earlier)
-
-
-def _only_describes(tokens: Tokens, run: range) -> bool:
-    """进食后可缓解 does. 夜间入院 and 少量输液治疗 are about something else."""
-    text, starts, ends = tokens.text, tokens.starts, tokens.ends
-    if unknown_characters(text[ends[run.stop - 1] : starts[run.stop]]):
-        return False
-    gaps = (text[ends[token - 1] : starts[token]] for token in run if ends[token - 1] < starts[token])
-    return sum(map(unknown_characters, gaps)) <= _UNKNOWN_IN_A_DESCRIPTION
+            phrases.append(description_of(tokens, phrase, sites, qualities, phrase.qualities))
 
 
 def _is_composed(tokens: Tokens, name: Name) -> bool:
@@ -337,28 +276,3 @@ def _unknown_site_follows(tokens: Tokens, site: int, sign: int) -> bool:
         if ends[token - 1] < starts[token] and ends_like_a_site(tokens.text[ends[token - 1] : starts[token]]):
             return True
     return False
-
-
-def _site_of(tokens: Tokens, sites: list[int]) -> Site:
-    if len(sites) == 1:
-        return Site(tokens.words[sites[0]].sites, (sites[0],))
-    return Site(NO_TERMS.union(*(tokens.words[token].sites for token in sites)), tuple(sites)) if sites else NO_SITE
-
-
-def _joined(site: Site, added: Site) -> Site:
-    return site if added is NO_SITE else Site(site.terms | added.terms, site.tokens + added.tokens)
-
-
-def _qualities_of(tokens: Tokens, qualities: list[int]) -> Terms:
-    if len(qualities) == 1:
-        return tokens.words[qualities[0]].qualities
-    return NO_TERMS.union(*(tokens.words[token].qualities for token in qualities))
-
-
-def borrowed_span(tokens: Tokens, phrase: Phrase) -> Span | None:
-    """The words outside a phrase that give it its sign or its site."""
-    if phrase.describes:
-        return phrase.describes.start, phrase.describes.end
-    if phrase.borrowed and phrase.site is not NO_SITE:
-        return tokens.starts[phrase.site.tokens[0]], tokens.ends[phrase.site.tokens[-1]]
-    return None

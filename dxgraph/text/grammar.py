@@ -21,6 +21,21 @@ def ends_like_a_site(gap: str) -> bool:
     return gap.endswith(_anatomy()) and unknown_characters(gap) > 1
 
 
+def ends_with_a_node(text: str, end: int) -> bool:
+    """The sites before a lymph node only say where it is."""
+    return text.endswith(word_lists("grammar.csv")["nodes"], 0, end)
+
+
+def opens_with_a_bearing(text: str, start: int) -> bool:
+    """前方 and 旁 make a landmark of the site before them."""
+    return text.startswith(word_lists("grammar.csv")["bearings"], start)
+
+
+def are_companions(before: str, after: str) -> bool:
+    """Whether two findings that are usually denied together meet here."""
+    return any(before.endswith(group) and after.startswith(group) for group in word_lists("companions.csv").values())
+
+
 @cache
 def _fillers() -> AhoCorasick:
     return AhoCorasick(word_lists("grammar.csv")["fillers"], MatchKind.LeftmostLongest)

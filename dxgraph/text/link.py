@@ -9,13 +9,15 @@ from msgspec.structs import replace
 from dxgraph.domain.hierarchy import Hierarchy
 from dxgraph.domain.knowledge import Knowledge
 from dxgraph.domain.observations import Side, Span
-from dxgraph.text.compose import NO_SITE, Phrase, Site, borrowed_span
+from dxgraph.text.grammar import ends_with_a_node
 from dxgraph.text.lexicon import NO_TERMS, Lexicon, Terms
+from dxgraph.text.phrases import NO_SITE, Phrase, Site, borrowed_span
 from dxgraph.text.qualify.scopes import Scope
 from dxgraph.text.terms import Name, Tokens
 from dxgraph.text.ways import WayIndex
 
 _SIDES: tuple[Side, ...] = ("left", "right", "both")
+_LIST_MARKS = frozenset("、及和与或,")
 
 
 class Link(Struct, frozen=True, gc=False):
@@ -105,8 +107,11 @@ class ConceptLinker:
             return (*radiating, *wholes(signs, own, qualities - radiation, examinations))
         if len(site.tokens) > 1 and not self._tissues.isdisjoint(last := words[site.tokens[-1]].sites):
             # What is enlarged in 胰头淋巴结肿大 is the node.
-            adjoining = tokens.starts[site.tokens[-1]] - tokens.ends[site.tokens[-2]] < 2
-            if adjoining and (found := wholes(signs, site.terms, qualities, examinations, (last,))):
+            between = tokens.text[tokens.ends[site.tokens[-2]] : tokens.starts[site.tokens[-1]]]
+            if ends_with_a_node(tokens.text, tokens.ends[site.tokens[-1]]) and _LIST_MARKS.isdisjoint(between):
+                found = wholes(signs, site.terms, qualities, examinations, (last,))
+                return found or wholes(signs, last, qualities, examinations)
+            if len(between) < 2 and (found := wholes(signs, site.terms, qualities, examinations, (last,))):
                 return found
         return wholes(signs, site.terms, qualities, examinations)
 

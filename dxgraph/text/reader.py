@@ -14,13 +14,15 @@ from dxgraph.domain.notes import Note
 from dxgraph.domain.observations import Observation
 from dxgraph.domain.patient import settle_age, settle_sex
 from dxgraph.text.clean import CleanText, clean
-from dxgraph.text.compose import NO_SITE, Phrase, borrowed_span, compose
+from dxgraph.text.compose import compose
+from dxgraph.text.grammar import opens_with_a_bearing, unknown_characters
 from dxgraph.text.layout import Layout, lay_out
 from dxgraph.text.lexicon import Lexicon
 from dxgraph.text.link import ConceptLinker, Link
 from dxgraph.text.numerals import NUMERAL
 from dxgraph.text.observing import NO_CONCEPT, ConceptKinds, Observer
 from dxgraph.text.patient import find_age, read_patient
+from dxgraph.text.phrases import NO_SITE, Phrase, borrowed_span
 from dxgraph.text.qualify import qualify
 from dxgraph.text.sections import Section
 from dxgraph.text.similarity import LONGEST, SHORTEST, Similarity
@@ -124,8 +126,10 @@ class Reader:
             if tokens.has_head(start, end) or (concept := self._similarity.nearest(clause[1])) is None:
                 continue
             # 进餐后缓解 is all known words, and so no slip for 进糖后缓解.
-            known = self.lexicon.word_layer.find(clause[1])
-            if sum(last - first for _, first, last in known) < end - start:
+            edges = [0, *(edge for _, *span in self.lexicon.word_layer.find(clause[1]) for edge in span), end - start]
+            if any(
+                unknown_characters(clause[1][first:last]) for first, last in zip(edges[::2], edges[1::2], strict=True)
+            ):
                 yield Link(concept, start, end, start)
 
     def _crawled(self, tokens: Tokens, curated: list[Link]) -> list[Link]:
@@ -190,11 +194,21 @@ def _described(tokens: Tokens, phrase: Phrase, observer: Observer) -> Observatio
     if word.normal:
         normal = observer.observe(Link(NO_CONCEPT, phrase.start, phrase.end, phrase.anchor, phrase), denied=True)
         return normal and replace(normal, sign=None)
-    # Outside a report, the site of an earlier clause is a guess that no finding has borne out.
-    if phrase.borrowed and phrase.examination is None and phrase.site is not NO_SITE:
-        lender = phrase.site.tokens[-1]
-        if tokens.words[lender].signs or "," in tokens.text[tokens.ends[lender] : phrase.start]:
-            phrase = replace(phrase, site=NO_SITE)
+    if phrase.site is not NO_SITE and _site_is_a_guess(tokens, phrase):
+        phrase = replace(phrase, site=NO_SITE)
     return observer.observe(
         Link(NO_CONCEPT, phrase.start, phrase.end, phrase.anchor, phrase, borrowed_span(tokens, phrase))
     )
+
+
+def _site_is_a_guess(tokens: Tokens, phrase: Phrase) -> bool:
+    """No finding has borne it out, and it is only a landmark (气管前方), or is borrowed from too far."""
+    site = phrase.site.tokens[-1]
+    if opens_with_a_bearing(tokens.text, tokens.ends[site]):
+        return True
+    if not phrase.borrowed:
+        return False
+    clauses = tokens.text.count(",", tokens.ends[site], phrase.start)
+    if phrase.examination is None:
+        return bool(clauses or tokens.words[site].signs)
+    return clauses > 1 or "。" in tokens.text[tokens.ends[site] : phrase.start]

@@ -75,10 +75,16 @@ def find_terms(body: str, lexicon: Lexicon, values: Iterable[Span] = ()) -> Toke
     words = list(map(lexicon.word_layer.meanings.__getitem__, indexes))
     names = _names(text, named, words, starts, ends, lexicon)
     heads = bytearray(len(text))
+    for start, end in values:
+        heads[start:end] = b"\1" * (end - start)
     cues: dict[str, list[int]] = defaultdict(list)
     terms = []
     for token, word in enumerate(words):
-        if word.latin and _inside_a_latin_word(text, starts[token], ends[token]):
+        # The Ca of Ca 2.2mmol/L is no cancer.
+        if word.latin and (
+            _inside_a_latin_word(text, starts[token], ends[token])
+            or (word.head and heads[starts[token]] and ends[token] - starts[token] < 3)
+        ):
             words[token] = _NOT_A_WORD
             continue
         for kind in word.sought:
@@ -89,8 +95,6 @@ def find_terms(body: str, lexicon: Lexicon, values: Iterable[Span] = ()) -> Toke
                 heads[starts[token] : ends[token]] = b"\1" * (ends[token] - starts[token])
     for name in names:
         heads[name.start : name.end] = b"\1" * (name.end - name.start)
-    for start, end in values:
-        heads[start:end] = b"\1" * (end - start)
     return Tokens(text, words, starts, ends, cues, terms, names, heads)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from dxgraph.text.qualify.habits import tells_a_habit
 from dxgraph.text.qualify.scopes import (
     CLAUSE_ENDS,
     PART_ENDS,
@@ -19,7 +20,7 @@ from dxgraph.text.qualify.scopes import (
     previous_of,
     scope_of,
 )
-from dxgraph.text.terms import Tokens
+from dxgraph.text.terms import Name, Tokens
 
 ONLY_NAMED = "only named"
 """发热门诊 and 头孢过敏 say nothing of a fever or a drug taken."""
@@ -27,17 +28,21 @@ REMEDY = "remedy"
 """感冒灵颗粒 says nothing of a cold, but 阿莫西林胶囊 is the drug."""
 
 _DENIALS = frozenset({"denies", "denies_touch", "denies_before", "normal"})
+_RESULT_ENDS = CLAUSE_ENDS | _DENIALS | {"answers_no"}
 _DOUBT_ENDS = CLAUSE_ENDS | {"turns"}
 _SUPPOSITION_ENDS = _DOUBT_ENDS | {"answers_yes", "answers_no"}
 # 如出现黑便及时就诊，患者现仍腹痛: the note is back with the patient.
 _CONDITION_ENDS = SENTENCE_ENDS | {"this_episode", "now"}
 _NEXT_CONCLUSION = re.compile(r" \d{1,2}[.、)]|(?<=[\u4e00-\u9fff])\d{1,2}[.、](?=[\u4e00-\u9fff])")
+_MANOEUVRE = re.compile("咳嗽(?=时?(?:无|未[见及])(?:明显)?(?:冲击|[膨突]出))")  # the examiner asked for it
+_ARRIVAL = re.compile("[来入至到]我?[院科诊]|[就门急]诊|收[入住治]")
+_BECAUSE = re.compile("(?<![诱原病基])因(?![子素])")
 _OPINION_REACH = 80  # characters
 
 
 def certainty_scopes(tokens: Tokens) -> Iterator[Scope]:
-    yield from _doubts(tokens)
     yield from _opinions(tokens)
+    yield from _doubts(tokens)
     yield from _suppositions(tokens)
     starts = tokens.starts
     for cue in tokens.of("answers_yes", "answers_no"):
@@ -47,8 +52,10 @@ def certainty_scopes(tokens: Tokens) -> Iterator[Scope]:
     for cue in tokens.of("colon"):
         # 脑膜刺激征：颈部无抵抗. The name is a heading, and what follows is its result.
         end = starts[cue]
-        if tokens.heads[end - 1] and (name := tokens.name_at(end - 1)) and _denial_follows(tokens, cue):
+        if tokens.heads[end - 1] and (name := tokens.name_at(end - 1)) and _denial_follows(tokens, cue, name):
             yield Scope(name.start, end, ONLY_NAMED)
+    for manoeuvre in _MANOEUVRE.finditer(tokens.text):
+        yield Scope(*manoeuvre.span(), ONLY_NAMED)
     for cue in tokens.of("allergy"):
         # 头孢过敏 may be a name of its own.
         end = name.start if (name := tokens.name_at(starts[cue])) else starts[cue]
@@ -62,9 +69,12 @@ def certainty_scopes(tokens: Tokens) -> Iterator[Scope]:
             yield scope_of(tokens, cue, name.start if name else starts[cue - 1], end, value)
 
 
-def _denial_follows(tokens: Tokens, colon: int) -> bool:
-    """Of something else than the name."""
-    denial = next_of(tokens, colon, CLAUSE_ENDS | _DENIALS)
+def _denial_follows(tokens: Tokens, colon: int, heading: Name) -> bool:
+    """Of something else than the heading, or of another wording of it: 病理反射：巴氏征(-)."""
+    denial = next_of(tokens, colon, _RESULT_ENDS)
+    if "answers_no" in tokens.words[denial].cues:
+        name = tokens.name_at(tokens.starts[denial] - 1)
+        return name is not None and name.concept == heading.concept
     closes = not CLAUSE_ENDS.isdisjoint(tokens.words[min(denial + 1, len(tokens.words) - 1)].cues)
     alone = denial == colon + 1 and closes
     return not _DENIALS.isdisjoint(tokens.words[denial].cues) and not alone
@@ -74,7 +84,7 @@ def _acts(tokens: Tokens, cue: int) -> bool:
     """In 因腹痛门诊就诊 and 腹痛药物不能缓解 the word begins what comes next."""
     text = tokens.text
     opening = end_of(tokens, previous_of(tokens, cue, CLAUSE_ENDS))
-    because = "因" in text[opening : tokens.starts[cue]]
+    because = bool(_BECAUSE.search(text, opening, tokens.starts[cue]))
     return because or text.startswith(
         ("以", "拟", "治疗", "控制", "不", "可", "难", "差", "欠", "减"), tokens.ends[cue]
     )
@@ -89,7 +99,8 @@ def _doubts(tokens: Tokens) -> Iterator[Scope]:
             end = numbered.start()
         # 胃癌可能伴转移 doubts the cancer, and 不排除合并胆管炎 what follows.
         goes_on = (
-            tokens.words[cue + 1].cues.isdisjoint(("joins", "lists", "space")) or not tokens.heads[starts[cue] - 1]
+            tokens.words[cue + 1].cues.isdisjoint(("joins", "lists", "space", "colon"))
+            or not tokens.heads[starts[cue] - 1]
         )
         if "doubts" in tokens.words[cue].cues or (goes_on and tokens.has_head(ends[cue], end)):
             yield scope_of(tokens, cue, ends[cue], end, "doubted")
@@ -127,13 +138,20 @@ def _follows_a_person(tokens: Tokens, cue: int) -> bool:
 def _suppositions(tokens: Tokens) -> Iterator[Scope]:
     starts, ends = tokens.starts, tokens.ends
     for cue in tokens.of("supposes"):
-        if "informs" in tokens.words[cue].cues and _follows_a_person(tokens, cue):
+        if ("informs" in tokens.words[cue].cues and _follows_a_person(tokens, cue)) or tells_a_habit(tokens, cue):
             continue
         closing = after_listing_clauses(tokens, next_of(tokens, cue, _SUPPOSITION_ENDS))
         yield scope_of(tokens, cue, ends[cue], end_of_block(tokens, starts[closing]), "hypothetical")
+    for cue in tokens.of("intends"):
+        # 为求手术来院查CT: the purpose ends on arrival.
+        end = starts[next_of(tokens, cue, _SUPPOSITION_ENDS)]
+        arrival = _ARRIVAL.search(tokens.text, ends[cue], end)
+        yield scope_of(tokens, cue, ends[cue], arrival.start() if arrival else end, "hypothetical")
     # 如血钾>6.5 and 遇高热 open a condition, and 如鸡蛋大小 does not.
     leading = [cue for cue in tokens.of("supposes_next") if tokens.heads[ends[cue]] and opens_clause(tokens, cue)]
     for cue in (*tokens.of("supposes_sentence"), *leading):
+        if tells_a_habit(tokens, cue):
+            continue
         closing = next_of(tokens, cue, _CONDITION_ENDS)
         end = end_of_block(tokens, starts[closing])
         if (

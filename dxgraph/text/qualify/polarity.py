@@ -7,7 +7,7 @@ from functools import cache
 
 from dxgraph.text.cues import any_of, word_lists
 from dxgraph.text.forms import NO
-from dxgraph.text.grammar import unknown_characters
+from dxgraph.text.grammar import are_companions, unknown_characters
 from dxgraph.text.qualify.scopes import (
     ANSWERS,
     CLAUSE_ENDS,
@@ -50,7 +50,7 @@ def polarity_scopes(tokens: Tokens) -> Iterator[Scope]:
         first, end = _denied_after(tokens, cue)
         # The cue of 未触及肝脾 is itself the sign that is denied.
         yield Scope(starts[cue] if tokens.words[cue].signs else first, end, DENIED, starts[cue], start)
-        if text[end] == "," and "、" in text[start:end]:
+        if text[end] == "," and "、" in text[max(starts[cue] - 1, 0) : end]:
             yield from _unclear_after(tokens, end)
     for cue in tokens.of("denies_list"):
         if text[ends[cue]] in "、及和或":
@@ -176,7 +176,7 @@ def _end_of_comma_list(tokens: Tokens, comma: int) -> int:
         clause = text[ends[token] : starts[following]].strip()
         if _CLOSES_A_LIST.search(clause) or (clause.endswith("史") and tokens.has_head(ends[token], starts[following])):
             return following
-        if closed == token and _are_companions(text[max(0, starts[token] - 4) : starts[token]].strip(), clause):
+        if closed == token and are_companions(text[max(0, starts[token] - 4) : starts[token]].strip(), clause):
             closed = following
         token = following
     return closed
@@ -196,10 +196,6 @@ def _unclear_after(tokens: Tokens, comma: int) -> Iterator[Scope]:
 def _are_short(items: str) -> bool:
     """As symptoms are. 巩膜黄染 and 右下腹压痛 are statements of their own."""
     return len(items.split("、")[0]) <= 2 or any(items.startswith(group) for group in _companions())
-
-
-def _are_companions(before: str, clause: str) -> bool:
-    return any(before.endswith(group) and clause.startswith(group) for group in _companions())
 
 
 @cache

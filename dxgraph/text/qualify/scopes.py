@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from dxgraph.text.grammar import unknown_characters
+from dxgraph.text.grammar import are_companions, unknown_characters
 from dxgraph.text.terms import Tokens
 
 SENTENCE_ENDS = frozenset({"full_stop", "line_break"})
@@ -151,7 +151,12 @@ def item_before(tokens: Tokens, cue: int, loose: bool = False) -> tuple[int, int
     adjoining = heads.rfind(0, start, last) + 1
     earlier = heads.rfind(1, start, max(start, adjoining)) + 1
     name = tokens.name_at(last - 1)
-    if name and name.start > max(start, adjoining) and not _says_all(text[last : tokens.ends[cue]]):
+    if (
+        name
+        and name.start > max(start, adjoining)
+        and not _says_all(text[last : tokens.ends[cue]])
+        and not are_companions(text[start : name.start], text[name.start : last])
+    ):
         return name.start, cue - 1
     return (earlier, cue - 1) if earlier else (start, opening)
 
@@ -165,7 +170,8 @@ def list_before(tokens: Tokens, cue: int, loose: bool = False) -> int:
         earlier = previous_of(tokens, opening, _ITEM_ENDS)
         begin, end = end_of(tokens, earlier), tokens.starts[opening]
         located = any(words[token].sites for token in range(earlier + 1, opening) if words[opening - 1].signs)
-        if begin == end or (located and not covers_all and not _shares_its_site(tokens, opening, cue)):
+        shared = covers_all or tokens.text[end] == "或"
+        if begin == end or (located and not shared and not _shares_its_site(tokens, opening, cue)):
             break
         start, opening = begin, earlier
     return start

@@ -9,6 +9,7 @@ from dxgraph.text.values.notation import is_logarithm, split_unit
 _NEED_A_UNIT = ("m", "titre")  # 胆总管 12 may be anything
 _FAHRENHEIT = ("°f", "℉")
 _PER_DAY = "/24h"
+_SPOKEN_IN_GRAMS = "血红蛋白"  # 6克 is 6 g/dL; of another protein it is a dose
 
 
 class Converter:
@@ -30,6 +31,8 @@ class Converter:
         """None if the figure is not a result of this indicator: a dose, a size, a count of something else."""
         if self.base == "%" and figure.number <= 1 and figure.unit in ("", "%"):
             return 100.0 if _is_fraction(figure, normal) else 1.0
+        if figure.unit in ("克", "g") and self._indicator.name == _SPOKEN_IN_GRAMS:
+            return 10.0 if figure.number < 20 else 1.0
         if figure.unit:
             return self.of_unit(figure.unit)
         indicator = self._indicator
@@ -45,6 +48,10 @@ class Converter:
         """The factors of other usual units that are far from this one: a bare 90 may be glucose in mg/dL."""
         factors = [factor for factor in self._indicator.factors.values() if not 0.1 < factor < 10]
         return [*factors, 10.0, 0.01] if self._indicator.unit == "g/L" else factors
+
+    def near_rivals(self) -> list[float]:
+        """Those so near that a bare number may be usual in both: BUN 18 is high in mmol/L, and normal in mg/dL."""
+        return [factor for factor in self._indicator.factors.values() if 0.3 < factor < 0.7 and self.base == "mol/l"]
 
     def _work_out(self, written: str) -> float | None:
         indicator = self._indicator

@@ -46,7 +46,7 @@ _FLAGS = {"↑": 1, "高": 1, "h": 1, "阳": 1, "+": 1, "↓": -1, "低": -1, "l
 
 _FIGURE = re.compile(
     r"(?=[^\d,。;]*+(?:\d|(?<=[张宽粗厚]),))"
-    rf"(?P<lead_in>{LEAD_IN})(?P<from>[由从自](?:[^,。;\n\d]{{0,6}}(?=\d)|[^,。;\n\d]{{1,6}}?[升降增跌]高?[至到为]))?"
+    rf"(?P<lead_in>{LEAD_IN})(?P<from>[由从自](?:[^,。;\n\d]{{0,6}}(?=\d)|[^,。;\n\d]{{1,6}}?[升降增跌掉涨]高?[至到为]))?"
     rf"[(\[]?(?:(?P<bound>{BOUND}) ?)?(?:(?P<sign>[-+]) ?)?(?P<digits>(?>{NUMBER}))(?!(?<![\d.]{{2}})\+|:\d)"
     rf"(?:(?:[℃%度]|°c|次/分)? ?(?:[~\-]{{1,2}}|[至到]) ?(?P<upper>{DECIMAL}万?))?"
     rf"(?:(?:mmhg)? ?/ ?(?P<second>{DECIMAL})(?![\d.]| ?(?:h(?!r)|小时|ml))(?:[~-]{DECIMAL}(?:/\d+)?)?/?)?[余多+]?\)?"
@@ -61,9 +61,10 @@ _MARK = re.compile(
 )
 _REST_OF_BRACKET = re.compile(r"[^()\n,。;]{0,12}[)\]]")
 _LATER = re.compile(
-    r" ?(?:→|-+>|,?(?:逐渐|迅速|进行性|[上下回渐骤])?(?:[升降增跌减变退补][高低少加]?|纠正|恢复|回落)[至到为]了?)"
+    r" ?(?:→|-+>|,?(?:逐渐|迅速|进行性|[上下回渐骤])?(?:[升降增跌掉涨减变退补][高低少加]?|纠正|恢复|回落)[至到为]了?)"
     r"(?= ?[<>]?\d)"
 )
+_AND_A_HALF = re.compile("半(?![个天日月年小])")
 _MOST_CHANGES = 20
 _COUNTS_SOMETHING_ELSE = re.compile(
     r"[a-z\d天日周月年个次例级期号点时袋支片枚项型区岁后前倍瓶粒滴种处段根层代]|小时|分钟|毫升|治疗量|人份|[-.]\d"
@@ -86,6 +87,8 @@ def read_figure(text: str, start: int, changes: int = _MOST_CHANGES) -> Figure |
         return None
     figure = _figure_of(match)
     _read_trailers(text, figure)
+    if figure.unit == "克" and _AND_A_HALF.match(text, figure.end):
+        figure.number, figure.end = figure.number + 0.5, figure.end + 1
     change = _LATER.match(text, figure.end) if changes else None
     if change and (later := read_figure(text, change.end(), changes - 1)):
         later.unit = later.unit or figure.unit

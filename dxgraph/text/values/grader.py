@@ -135,11 +135,14 @@ class Grader:
         if figure.unit:
             lost_power = self.converter.base == "/l" and factor < 1e-3 and 0 < amount < normal.low / 100
             return f"{figure.digits}{figure.unit} seems to have lost its power of ten" if lost_power else ""
+        no_unit = f"{figure.digits} has no unit, and may not be in {self.indicator.unit}"
+        if figure.flag is None and any(not normal.grade(amount * rival) for rival in self.converter.near_rivals()):
+            return no_unit
         if factor != 1 or abs(normal.grade(amount)) < (2 if self.converter.base == "%" else 3):
             return ""
         may_be_count = self.converter.base == "%" and self.indicator.otherwise and amount < min(normal.low, 20)
         if may_be_count or any(abs(normal.grade(amount * rival)) <= 1 for rival in self.converter.rivals()):
-            return f"{figure.digits} has no unit, and may not be in {self.indicator.unit}"
+            return no_unit
         return ""
 
     def _as_the_note_says(

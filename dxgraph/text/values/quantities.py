@@ -46,7 +46,8 @@ _RECOVERY = re.compile(
 _OPERATION_AGO = re.compile(r"前(?<=[天日周月年时余多半hd]前)[^。;\n拟]{0,28}?(?<![技美艺学])术(?![前中后])")
 # 孕38周顺产 tells of a pregnancy that is over. Periods missed for 20 weeks or more are counted so only in pregnancy.
 _GESTATION = re.compile(
-    r"(?:孕周?|妊娠|停经(?=[2-4]\d[+周]))[:为约已]? ?(?P<count>\d\d?)(?:(?:\+\d?)?余?[周w]|\+\d?+|个?(?P<months>月))"
+    r"(?:孕周?|妊娠|停经(?=[2-4]\d[+周]))[:为约已]? ?(?P<count>\d\d?)"
+    r"(?:(?:\+\d?)?余?[周w]|[+余多]?个?多?(?P<months>月)|\+\d?+)"
     r"(?![周前时]|[^。;\n]{0,6}(?:[顺早宫流引]产|分娩|出生|娩出))"
 )
 _LAST_PERIOD = re.compile(rf"(?:lmp|末次月经)[:为在于是约 ]{{0,3}}{PERIOD}前")
