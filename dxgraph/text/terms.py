@@ -17,7 +17,9 @@ _LONGEST_HIDDEN = 12
 _NOT_A_WORD = Word()
 _DENIALS = frozenset({"denies", "denies_next", "denies_touch", "denies_before", "denies_enlargement", "normal"})
 # The 史 that ends the name 肝炎史 still dates the list before it.
-_ACTIVE_IN_NAMES = frozenset({"allergy", "past_before", "relative_before", "left", "right", "both", "links"})
+_ACTIVE_IN_NAMES = frozenset(
+    {"this_episode", "allergy", "past_before", "relative_before", "left", "right", "both", "links"}
+)
 
 
 class Name(Struct, frozen=True, gc=False):
@@ -75,10 +77,16 @@ def find_terms(body: str, lexicon: Lexicon, values: Iterable[Span] = ()) -> Toke
     words = list(map(lexicon.word_layer.meanings.__getitem__, indexes))
     names = _names(text, named, words, starts, ends, lexicon)
     heads = bytearray(len(text))
+    for start, end in values:
+        heads[start:end] = b"\1" * (end - start)
     cues: dict[str, list[int]] = defaultdict(list)
     terms = []
     for token, word in enumerate(words):
-        if word.latin and _inside_a_latin_word(text, starts[token], ends[token]):
+        # The Ca of Ca 2.2mmol/L is no cancer.
+        if word.latin and (
+            _inside_a_latin_word(text, starts[token], ends[token])
+            or (word.head and heads[starts[token]] and ends[token] - starts[token] < 3)
+        ):
             words[token] = _NOT_A_WORD
             continue
         for kind in word.sought:
@@ -89,8 +97,6 @@ def find_terms(body: str, lexicon: Lexicon, values: Iterable[Span] = ()) -> Toke
                 heads[starts[token] : ends[token]] = b"\1" * (ends[token] - starts[token])
     for name in names:
         heads[name.start : name.end] = b"\1" * (name.end - name.start)
-    for start, end in values:
-        heads[start:end] = b"\1" * (end - start)
     return Tokens(text, words, starts, ends, cues, terms, names, heads)
 
 

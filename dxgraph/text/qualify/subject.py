@@ -46,6 +46,7 @@ _ABOUT_THE_SAME = (
 )
 _CLAUSE_OR_TURN = CLAUSE_ENDS | {"turns"}
 _INFORMANT = re.compile("(?:陈述[者人]|供史[者人]|叙述者|提供者|联系人|陪同人?|陪护人?)[^,。;\n]*$")
+_RESULT = re.compile(r"[阴阳]性|\d(?!型)|[\x01\x02]")  # 父亲有溃疡病，潜血阳性
 _INFORMANT_REACH = 8  # characters from the person to 代诉 or 陪同
 
 
@@ -87,7 +88,8 @@ def _about(tokens: Tokens, cue: int, subject: str) -> Iterator[Scope]:
     while closing < cue + REACH and "comma" in words[closing].cues:
         following = next_of(tokens, closing, _CLAUSE_OR_TURN)
         same = text.startswith(_ABOUT_THE_SAME, ends[closing])
-        if "patient" in words[closing + 1].cues or not (same or only_lists(tokens, closing, following)):
+        lists = only_lists(tokens, closing, following) and not _RESULT.search(text, ends[closing], starts[following])
+        if "patient" in words[closing + 1].cues or not (same or lists):
             break
         closing = following
     end = starts[closing]

@@ -4,6 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from dxgraph.text.cues import any_of
 from dxgraph.text.qualify.scopes import (
     CLAUSE_ENDS,
@@ -41,6 +43,8 @@ _OPERATED_ON = re.compile(
     rf"(?:[^,。;\n拟需待]{{0,4}}?(?=术后)|[^,。;\n]?){any_of('cues.csv', 'treated')}"
     rf"|[^,。;\n拟需]{{0,8}}?{any_of('cues.csv', 'operates')}[^,。;\n]{{0,16}}?(?:术|切除)"
 )
+_AN_ILLNESS = re.compile("患(?![者儿])|确诊|切除|[术病炎癌]|溃疡|结[石核]|硬化|[乙丙]肝")
+_STILL_THEN = re.compile(",伴|当时|那时|其间|期间|表现|症状|术[前中后]|治|好转|缓解|消[失退]|恢复|[住出]院|愈|[经予服]")
 _LIST_OPENERS = ("有", "否认", "无", "患", "既往")
 _STATEMENT_ENDS = frozenset({"past_before", "healthy"})
 
@@ -57,7 +61,10 @@ def time_scopes(tokens: Tokens, sections: list[Section]) -> Iterator[Scope]:
             yield Scope(section.body, section.end, PAST, section.start, section.body)
             yield from _this_episode(tokens, section)
     for cue in tokens.of("past"):
-        yield scope_of(tokens, cue, ends[cue], _end_of_past(tokens, cue, closes=True), PAST)
+        past = scope_of(tokens, cue, ends[cue], _end_of_past(tokens, cue, closes=True), PAST)
+        yield past
+        if not any(section.kind == "past" and section.start <= past.start < section.end for section in sections):
+            yield from _symptoms_since(tokens, past)
     experienced = [cue for cue in tokens.of("experienced") if tokens.heads[ends[cue]]]  # 解过黑便
     for cue in (*tokens.of("past_clause"), *experienced):
         end = starts[next_of(tokens, cue, CLAUSE_ENDS | {"turns"})]
@@ -110,7 +117,9 @@ def _dates(tokens: Tokens) -> Iterator[Scope]:
             "goes_on" in tokens.words[word].cues for word in range(token + 1, sentence) if tokens.starts[word] < end
         )
         value = DATED if goes_on or text.startswith(("以来", "至今", "来"), date.end()) else PAST
-        yield Scope(date.end(), end, value, *date.span())
+        yield (past := Scope(date.end(), end, value, *date.span()))
+        if value == PAST:
+            yield from _symptoms_since(tokens, past)
         # 胆囊炎系十二年前的事: a date with nothing after it dates what stands before it.
         clause_end = tokens.starts[next_of(tokens, token, CLAUSE_ENDS)]
         if not (
@@ -121,6 +130,16 @@ def _dates(tokens: Tokens) -> Iterator[Scope]:
             yield Scope(
                 end_of(tokens, previous_of(tokens, token + 1, CLAUSE_ENDS)), date.start(), TREATED, *date.span()
             )
+
+
+def _symptoms_since(tokens: Tokens, past: Scope) -> Iterator[Scope]:
+    """3年前行阑尾切除，腹痛1天: after an old illness or operation, symptoms are today's, unless they ended then."""
+    text = tokens.text
+    comma = text.find(",", past.start + 2, past.end)
+    if comma < 0 or not _AN_ILLNESS.search(text, past.start, comma):
+        return
+    if not _STILL_THEN.search(text, comma, past.end):
+        yield replace(past, start=comma, value=TREATED)
 
 
 def _end_of_past(tokens: Tokens, cue: int, closes: bool) -> int:
