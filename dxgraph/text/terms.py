@@ -17,9 +17,7 @@ _LONGEST_HIDDEN = 12
 _NOT_A_WORD = Word()
 _DENIALS = frozenset({"denies", "denies_next", "denies_touch", "denies_before", "denies_enlargement", "normal"})
 # The 史 that ends the name 肝炎史 still dates the list before it.
-_ACTIVE_IN_NAMES = frozenset(
-    {"this_episode", "allergy", "past_before", "relative_before", "left", "right", "both", "links"}
-)
+_ACTIVE_IN_NAMES = frozenset({"allergy", "past_before", "relative_before", "left", "right", "both", "links"})
 
 
 class Name(Struct, frozen=True, gc=False):

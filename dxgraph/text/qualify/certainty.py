@@ -60,7 +60,7 @@ def certainty_scopes(tokens: Tokens) -> Iterator[Scope]:
         # 头孢过敏 may be a name of its own.
         end = name.start if (name := tokens.name_at(starts[cue])) else starts[cue]
         start = tokens.text.rfind("对", end_of(tokens, previous_of(tokens, cue, CLAUSE_ENDS)), end)
-        if start >= 0 or (not name and tokens.heads[end - 1]):
+        if start >= 0 or (end == starts[cue] and tokens.heads[end - 1 - (tokens.text[end - 1] == '"')]):
             yield scope_of(tokens, cue, start if start >= 0 else item_before(tokens, cue)[0], end, ONLY_NAMED)
     for cue in tokens.of("only_named", "names_remedy"):
         if (end := starts[cue]) and tokens.heads[end - 1] and not _acts(tokens, cue):

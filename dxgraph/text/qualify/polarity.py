@@ -29,7 +29,7 @@ _ALWAYS_ENDS = ANSWERS | {"full_stop", "semicolon", "turns", "absorbs_denial", "
 _MAY_END = _ALWAYS_ENDS | {"comma", "line_break", "joins", "resumes", "space", "dot", "colon", "changes", "attributive"}
 _ITEM_ENDS = CLAUSE_ENDS | ANSWERS | {"space", "dot", "unticked", "lists"}
 _RUN_ENDS = CLAUSE_ENDS | {"space", "dot"}
-_NOTHING_FOLLOWS = re.compile(r"[的过了 \0]*[,。;、.)\]\"\n\x01-\x04]")
+_NOTHING_FOLLOWS = re.compile(r"[的过了 \0\"]*[,。;、.)\]}\n\x01-\x04]")  # a quotation mark may open: 否认"肝炎"
 _MAY_CLOSE = frozenset('的过了 \0,。;、.)]"\n\1\2\3\4')
 _VERBS = frozenset("在于因吃服用行做饮喝食经去到")
 _STANDS_ALONE = re.compile(" +[\u4e00-\u9fffa-z]")
@@ -132,7 +132,9 @@ def _denied_after(tokens: Tokens, cue: int) -> tuple[int, int]:
         elif "line_break" in cues or "joins" in cues:
             return start, end
         elif "resumes" in cues:
-            if (denied_something or unknown_characters(text[start:end])) and "lists" not in words[token - 1].cues:
+            # 否认 always has an object to come: 否认患有肝炎.
+            said = denied_something or (unknown_characters(text[start:end]) and text[start - 1] != "认")
+            if said and "lists" not in words[token - 1].cues:
                 return start, end
         elif "attributive" in cues:
             # 无移位的骨折 is a fracture.

@@ -88,7 +88,7 @@ def only_lists(tokens: Tokens, opening: int, closing: int) -> bool:
     for token in range(opening + 1, closing + 1):
         cues, end = words[token].cues, tokens.starts[token]
         if token == closing or "lists" in cues or "ends_list" in cues:
-            item = tokens.text[start:end].strip()
+            item = tokens.text[start:end].strip().rstrip('"')
             named_last = tokens.heads[start + len(item) - 1] or (
                 words[token - 1].sites and tokens.heads[tokens.starts[token - 1] - 1]
             )  # 陶土样便
