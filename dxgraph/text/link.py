@@ -117,12 +117,12 @@ class ConceptLinker:
 
     def _one_by_one(self, tokens: Tokens, phrase: Phrase, found: tuple[int, ...]) -> tuple[int, ...]:
         """肝脾不大 denies 肝大 and 脾大, and not merely that both hold."""
-        parents = self._hierarchy.parents.get(found[0], ())
-        if len(parents) < 2:
+        if len(self._hierarchy[found[0]]) < 2:
             return found
         alone = (replace(phrase, site=Site(tokens.words[token].sites, (token,))) for token in phrase.site.tokens)
         made = {concept for one in alone for concept in self._wholes(tokens, one)}
-        return (*parents, *found[1:]) if made.issuperset(parents) else found
+        each = made & self._hierarchy[found[0]]
+        return (*sorted(each), *found[1:]) if len(each) > 1 else found
 
     def _normal(self, tokens: Tokens, phrase: Phrase) -> tuple[int, ...]:
         """A normal organ in a report is no normal examination."""
