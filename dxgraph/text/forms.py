@@ -41,7 +41,8 @@ _FORMS = (
     # 发热 | 否. A 无 on its own may also open a list, so it needs the end of its cell.
     rf"[ |\n](?<={HAN}.)[ |]{{0,4}}(?:(?P<cell_no>否|无(?= *(?:\||$))|(?<=\n)无(?=\n))|(?P<cell_yes>[有是])){_END}",
 )
-_ANSWER = re.compile("|".join(_FORMS))
+# One look at a character is quicker than trying each form on it.
+_ANSWER = re.compile(rf"(?=[:=?吗(\[_×✗✘+0 |\n-])(?:{'|'.join(_FORMS)})")
 _HAS_BOXES = re.compile(rf"[{_TICKED}{_EMPTY}]")
 _BOXED_ANSWER = re.compile(
     rf"[: ]{{0,3}}(?P<options>(?:{_BOX} ?(?:{_OPTION})[ /、]*){{2,6}}|(?:(?:{_OPTION}) ?{_BOX}[ /、]*){{2,6}})"
