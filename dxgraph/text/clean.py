@@ -29,6 +29,7 @@ _MARKUP = re.compile(
     re.IGNORECASE,
 )
 _INVISIBLE = re.compile(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufe00-\ufe0f\ufeff]")
+_PAGE_NUMBER = re.compile(r"\n *第 ?\d+ ?页[ ,，/]*(?:共 ?\d+ ?页)? *(?=\r?\n)")
 _CARRIAGE_RETURN = re.compile(r"\r(?=\n)")
 _HAN_BLOCKS = ((0x2E80, 0x2FD6), (0x3400, 0xA000), (0xF900, 0xFA6E))
 _OTHER_BLOCKS = ((1, 0x2E80), (0x3000, 0x3400), (0xFE00, 0x10000))
@@ -76,7 +77,7 @@ def clean(text: str, splits_word: SplitsWord = lambda text, start, end: False) -
     cleaned = CleanText(text)
     if "<" in text or "&" in text:
         cleaned = cleaned.edited(map(_unmarked, _MARKUP.finditer(text)))
-    for unseen in (_INVISIBLE, _CARRIAGE_RETURN):
+    for unseen in (_INVISIBLE, _PAGE_NUMBER, _CARRIAGE_RETURN):
         cleaned = cleaned.edited([(*found.span(), "") for found in unseen.finditer(cleaned.text)])
     cleaned = CleanText(standard_characters(cleaned.text), cleaned.origins)
     if '"' in cleaned.text:

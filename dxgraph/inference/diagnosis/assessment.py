@@ -54,7 +54,6 @@ class ModelAssessor:
         self._alerts = np.where(
             diseases.lethal, settings.lethal_alert, np.where(diseases.urgent, settings.alert, np.inf)
         )
-        self._leading_emergencies = diseases.urgent & ~diseases.nonspecific
         self._in_profile = np.array([link.weight > 0 and link.grade != IMPLIED for link in network.links], dtype=bool)
 
     def assess(self, picture: ClinicalPicture) -> Assessment:
@@ -69,14 +68,16 @@ class ModelAssessor:
         if main is not None and chances[main] < settings.recorded and not terms.traits[main] & trait.OF_ITS_OWN:
             main = None  # it is merely the first of many
         leading, unmoved = order[:_LEADING].tolist(), chances
-        if main is not None and (beside := self._emergency_beside(main, order, picture, votes, terms.traits)):
+        beside = None if main is None else self._emergency_beside(main, order, picture, votes, terms.traits)
+        if main is not None and beside and not (diseases.urgent[main] or diseases.nonspecific[beside.disease]):
             chances = chances.copy()
             chances[beside.disease] += beside.chance * chances[main]
             chances[main] *= 1 - beside.chance
             main, order = beside.disease, _best_first(chances * diseases.curated)
         others = self._selector.others(main, leading, picture, votes, terms.traits, unmoved)
         weighed = [(other, self._selector.chance(other)) for other in others]
-        selected = self._selector.selected(main, weighed)
+        second = [(Other(diseases.places[beside.disease], "result", ()), beside.chance)] if beside else []
+        selected = self._selector.selected(main, weighed + second)
         urgent = self._urgent(selected, weighed, terms.traits, chances)
         if not diseases.curated.all():
             if main is not None:
@@ -95,9 +96,7 @@ class ModelAssessor:
         So the model is asked again, without the findings that are in the main diagnosis's profile.
         """
         diseases = self._network.diseases
-        if diseases.urgent[main]:
-            return None
-        emergencies = order[self._leading_emergencies[order] & ((traits[order] & trait.OF_ITS_OWN) > 0)].tolist()
+        emergencies = order[diseases.urgent[order] & ((traits[order] & trait.OF_ITS_OWN) > 0)].tolist()
         unrelated = (
             one
             for one in emergencies
@@ -109,15 +108,23 @@ class ModelAssessor:
         kept[votes.owners[(votes.targets == main) & self._in_profile[votes.links]]] = False
         rest = picture._replace(seen=dict(compress(picture.seen.items(), kept)))
         chances = self._model.chances(self._term_maker.terms(rest, count_votes(self._network, rest))).main
-        return _Emergency(emergency, chances[emergency]) if chances[emergency] > _LIKELIER_THAN_NOT else None
+        chance = chances[emergency]
+        if diseases.nonspecific[emergency]:  # a bleed is as sure as its causes together
+            causes = [one for one in np.flatnonzero(chances).tolist() if diseases.complicates(emergency, one)]
+            chance += chances[causes].sum()
+        return _Emergency(emergency, chance) if chance > _LIKELIER_THAN_NOT else None
 
     def _urgent(
         self, selected: dict[int, Role], weighed: list[tuple[Other, float]], traits: np.ndarray, chances: np.ndarray
     ) -> list[int]:
-        """Those selected; and with a typical finding of their own, those likely enough for their danger."""
+        """Those selected, and those likely enough for their danger that have a typical finding of their own.
+
+        A lethal disease that is as likely as others need to be has findings enough.
+        """
         diseases, alert = self._network.diseases, self._network.settings.alert
         chosen = [number for place in selected if (number := diseases.number.get(place)) is not None]
-        likely = np.flatnonzero((chances >= self._alerts) & ((traits & trait.OF_ITS_OWN) > 0) & diseases.curated)
+        grounded = ((traits & trait.OF_ITS_OWN) > 0) | (diseases.lethal & (chances >= alert))
+        likely = np.flatnonzero((chances >= self._alerts) & grounded & diseases.curated)
         complications = [
             diseases.number[other.place]
             for other, chance in weighed

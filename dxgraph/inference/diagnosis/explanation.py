@@ -1,8 +1,10 @@
 """Each diagnosis with the note's own words for and against it."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 
 import numpy as np
+from msgspec.structs import replace
 
 from dxgraph.domain.knowledge import Knowledge
 from dxgraph.domain.observations import Observation, Span
@@ -11,6 +13,8 @@ from dxgraph.inference.diagnosis.assessment import Assessment
 from dxgraph.inference.diagnosis.picture import ClinicalPicture
 from dxgraph.inference.diagnosis.terms import CONTRARY, DENIED
 from dxgraph.inference.noderank.network import Network
+
+_SHARE = attrgetter("share")
 
 
 class Explainer:
@@ -87,17 +91,20 @@ class Explainer:
             (place, names[place], basis, found.start, found.end, _spans(place, found, picture))
             for (place, basis), found in picture.seen.items()
         ]
-        lists: list[list[Evidence]] = [[] for _ in range(2 * len(shown))]
+        items: list[dict[str, Evidence]] = [{} for _ in range(2 * len(shown))]
         columns = (column[order].tolist() for column in (sides, votes.owners[wanted], links, shares))
         for side, owner, link, share in zip(*columns, strict=True):
             place, name, basis, start, end, spans = seen[owner]
             grade, finding, through = self._links[link]
             # An age from a column counts, but has no words to show. Nothing stands both for and against.
-            if end > start and not (side % 2 and any(item.finding == name for item in lists[side - 1])):
-                lists[side].append(
-                    Evidence(name, basis, grade, share, start, end, spans, None if finding == place else through)
-                )
-        return lists
+            if end == start or (side % 2 and name in items[side - 1]):
+                continue
+            if stronger := items[side].get(name):  # one finding may count by two edges
+                items[side][name] = replace(stronger, share=min(round(stronger.share + share, 3), 1))
+            else:
+                general = None if finding == place else through
+                items[side][name] = Evidence(name, basis, grade, share, start, end, spans, general)
+        return [sorted(side.values(), key=_SHARE, reverse=True) for side in items]
 
 
 def _spans(place: int, found: Observation, picture: ClinicalPicture) -> tuple[Span, ...]:

@@ -12,6 +12,7 @@ from dxgraph.inference.noderank.network import Network
 _LEADING, _EMERGENCIES = 4, 2
 # A test is cheaper than an alert, so a lethal disease is worth ruling out at this fraction of its alerting chance.
 _WORTH_RULING_OUT = 0.1
+_STILL_A_RIVAL = 0.01  # of the first disease's chance
 _REST = 0.3  # the weight of "none of the leaders"
 _DIGITS = 1  # of information, in nats; the grades bear no finer difference
 
@@ -43,7 +44,8 @@ class NextSteps:
         closed[list(steps)] = True
         # With no diagnosis in sight it is too early for tests, and in an emergency too late for invasive ones.
         last = EXAMINE if assessment.main is None else IMAGING if assessment.urgent else INVASIVE
-        for finding, disease in self._most_informative(order[:_LEADING], shares[:_LEADING], closed, last):
+        leading = np.flatnonzero(shares[:_LEADING] >= _STILL_A_RIVAL * shares[0])
+        for finding, disease in self._most_informative(order[leading], shares[leading], closed, last):
             steps[finding] = disease
         return [self._questions.about(finding, disease) for finding, disease in steps.items()]
 

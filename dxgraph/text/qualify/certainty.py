@@ -12,6 +12,7 @@ from dxgraph.text.qualify.scopes import (
     after_listing_clauses,
     end_of,
     end_of_block,
+    end_of_numbered_list,
     is_itself_denied,
     item_before,
     list_before,
@@ -141,7 +142,8 @@ def _suppositions(tokens: Tokens) -> Iterator[Scope]:
         if ("informs" in tokens.words[cue].cues and _follows_a_person(tokens, cue)) or tells_a_habit(tokens, cue):
             continue
         closing = after_listing_clauses(tokens, next_of(tokens, cue, _SUPPOSITION_ENDS))
-        yield scope_of(tokens, cue, ends[cue], end_of_block(tokens, starts[closing]), "hypothetical")
+        end = end_of_numbered_list(tokens, cue, end_of_block(tokens, starts[closing]))
+        yield scope_of(tokens, cue, ends[cue], end, "hypothetical")
     for cue in tokens.of("intends"):
         # 为求手术来院查CT: the purpose ends on arrival.
         end = starts[next_of(tokens, cue, _SUPPOSITION_ENDS)]

@@ -13,6 +13,7 @@ from dxgraph.text.qualify.scopes import (
     CLAUSE_ENDS,
     Scope,
     end_of_block,
+    end_of_numbered_list,
     is_itself_denied,
     item_before,
     list_before,
@@ -34,6 +35,8 @@ _MAY_CLOSE = frozenset('的过了 \0,。;、.)]"\n\1\2\3\4')
 _VERBS = frozenset("在于因吃服用行做饮喝食经去到")
 _STANDS_ALONE = re.compile(" +[\u4e00-\u9fffa-z]")
 _CLOSES_A_LIST = re.compile("(?<![触扪闻探可累波涉])及|[和或]|之类|等(?![大圆级待])")
+_BARE_THEN_DENIAL = re.compile(",..,[无未]")
+_REFERENCE_THEN_RESULT = re.compile(r"[ |]{1,8}[弱强]?阳性(?![\u4e00-\u9fff])")
 _LONGEST_COMMA_LIST = 12  # clauses
 
 
@@ -48,10 +51,14 @@ def polarity_scopes(tokens: Tokens) -> Iterator[Scope]:
             yield scope_of(tokens, cue, list_before(tokens, cue, not tokens.words[cue].signs), start, DENIED)
             continue
         first, end = _denied_after(tokens, cue)
+        if ":" in text[start:end]:
+            end = end_of_numbered_list(tokens, cue, end)
         # The cue of 未触及肝脾 is itself the sign that is denied.
         yield Scope(starts[cue] if tokens.words[cue].signs else first, end, DENIED, starts[cue], start)
-        if text[end] == "," and "、" in text[max(starts[cue] - 1, 0) : end]:
+        if text[end] == "," and ("、" in text[max(starts[cue] - 1, 0) : end] or _BARE_THEN_DENIAL.match(text, end)):
             yield from _unclear_after(tokens, end)
+        elif text[end] == "伴" and tokens.heads[end - 1]:  # 无发热伴寒战
+            yield Scope(end, starts[next_of(tokens, cue, CLAUSE_ENDS)], UNCLEAR)
     for cue in tokens.of("denies_list"):
         if text[ends[cue]] in "、及和或":
             yield scope_of(tokens, cue, *_denied_after(tokens, cue), DENIED)
@@ -64,9 +71,13 @@ def polarity_scopes(tokens: Tokens) -> Iterator[Scope]:
         yield scope_of(tokens, cue, starts[cue], ends[cue], DENIED)
     for cue in tokens.of("denies_before", "answers_no"):
         asked = text[starts[cue]] == NO
+        if _REFERENCE_THEN_RESULT.match(text, ends[cue]):
+            continue
         yield scope_of(tokens, cue, list_before(tokens, cue, loose=asked), starts[cue], DENIED)
     for cue in tokens.of("normal"):
         start = starts[cue]
+        if _REFERENCE_THEN_RESULT.match(text, ends[cue]):
+            continue
         if tokens.has_head(max(start - 3, 0), start) and text[start - 2] != "," and text[start - 1] != "外":
             yield scope_of(tokens, cue, list_before(tokens, cue), start, DENIED)
         if text[start] in "无未末没" and text[ends[cue]] not in ",。;\n ":
@@ -189,7 +200,7 @@ def _unclear_after(tokens: Tokens, comma: int) -> Iterator[Scope]:
     opening = bisect_left(tokens.starts, comma)
     closing = next_of(tokens, opening, CLAUSE_ENDS)
     text, start, end = tokens.text, comma + 1, tokens.starts[closing]
-    if "、" in text[start:end] or text.startswith(",无", end):
+    if "、" in text[start:end] or text.startswith((",无", ",未"), end):
         named = sum(name.end - name.start for name in tokens.names if start <= name.start < end and not name.whole)
         if named >= end - start - text.count("、", start, end) and _are_short(text[start:end]):
             yield Scope(start, end, UNCLEAR)

@@ -21,6 +21,7 @@ _IN_A_LIST = frozenset(
 )
 _COUNTED = re.compile(r"\d[余多]?(?:[天日周月年次个℃]|小时|分钟|[mc]m|$)")
 _BLOCK = re.compile(r"(?:\n[^\n:\0。\x01-\x03]{1,16}[;。]?(?=\n|$))+")
+_NUMBERED_LIST = re.compile(r"[^,。;:\n]{0,8}: ?(?:\(?1[.、)]|①)")
 _ONLY_REPORTS = re.compile("(?:患者|病人|家属|其)?(?:表示|回答|答|说|称|自述)?[均都也]?")
 _DENIES_A_CUE = re.compile("(?:(?P<plain>不是?|并非|未|[无没]有?[一哪]..?)|(?:[不未难]|无法)[^,。;、\n]{0,4})$")
 _LOOSE_REACH = 8  # characters
@@ -123,6 +124,13 @@ def end_of_block(tokens: Tokens, end: int) -> int:
     return end
 
 
+def end_of_numbered_list(tokens: Tokens, cue: int, end: int) -> int:
+    """A colon and a first number carry a scope to the end of the sentence: 否认以下病史：1.高血压 2.糖尿病."""
+    if _NUMBERED_LIST.match(tokens.text, tokens.ends[cue]):
+        return max(end, tokens.starts[next_of(tokens, cue, SENTENCE_ENDS)])
+    return end
+
+
 def item_before(tokens: Tokens, cue: int, loose: bool = False) -> tuple[int, int]:
     """Where the thing starts that a trailing cue is about, and the token that opens its item.
 
@@ -165,7 +173,8 @@ def list_before(tokens: Tokens, cue: int, loose: bool = False) -> int:
     """Where the list starts that a trailing cue closes: 巴氏征、克氏征阴性, but in 上腹压痛、Murphy征阴性 the last."""
     words = tokens.words
     start, opening = item_before(tokens, cue, loose)
-    covers_all = _says_all(tokens.text[start : tokens.ends[cue]])
+    unseen = "denies" in words[cue].cues and tokens.has_head(start, tokens.starts[cue])  # 结石、息肉未见
+    covers_all = unseen or _says_all(tokens.text[start : tokens.ends[cue]])
     while 0 <= opening > cue - REACH and "lists" in words[opening].cues:
         earlier = previous_of(tokens, opening, _ITEM_ENDS)
         begin, end = end_of(tokens, earlier), tokens.starts[opening]

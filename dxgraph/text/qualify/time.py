@@ -14,6 +14,7 @@ from dxgraph.text.qualify.scopes import (
     SENTENCE_ENDS,
     Scope,
     end_of,
+    list_before,
     next_of,
     only_lists,
     opens_clause,
@@ -37,7 +38,7 @@ _YEAR = re.compile(r"((?:19[5-9]|20[0-4])\d)(?<![\d.]....)(?:年(?P<month>\d{1,2
 _LATELY = re.compile(rf"{_COUNT}个?(?:[天日周月]|小时|分钟|星期|h)[余多]?(?:[前来]|(?=[,。;\n]|入院|就诊))")
 _WITHIN_DAYS = re.compile(r"(?:[天日周]|小时|分钟)[余多]?前|[昨今][日天晚晨夜]")
 _TREATED_EARLIER = re.compile("前(?<=[月余多]前)曾?因")
-_OPERATION = re.compile("术(?![史、])|切除|根治|修补|疗后")
+_OPERATION = re.compile("术(?![史、])|切除|根治|修补|疗后|出院|恢复期")
 _OPERATION_REACH = 26  # characters
 _OPERATED_ON = re.compile(
     rf"(?:[^,。;\n拟需待]{{0,4}}?(?=术后)|[^,。;\n]?){any_of('cues.csv', 'treated')}"
@@ -45,6 +46,7 @@ _OPERATED_ON = re.compile(
 )
 _AN_ILLNESS = re.compile("患(?![者儿])|确诊|切除|[术病炎癌]|溃疡|结[石核]|硬化|[乙丙]肝")
 _STILL_THEN = re.compile(",伴|当时|那时|其间|期间|表现|症状|术[前中后]|治|好转|缓解|消[失退]|恢复|[住出]院|愈|[经予服]")
+_GONE, _WHEN = re.compile("消[失退]"), re.compile("[后时可能未无不没]")
 _LIST_OPENERS = ("有", "否认", "无", "患", "既往")
 _STATEMENT_ENDS = frozenset({"past_before", "healthy"})
 
@@ -73,6 +75,13 @@ def time_scopes(tokens: Tokens, sections: list[Section]) -> Iterator[Scope]:
     for cue in tokens.of("past_before"):
         if tokens.text[ends[cue]] != ":":
             yield scope_of(tokens, cue, _start_of_history(tokens, cue), ends[cue], PAST)
+    for cue in tokens.of("changes"):
+        # 腹痛消失. But 平卧后包块消失 describes the lump.
+        if _GONE.match(tokens.text, starts[cue]) and not tokens.name_at(starts[cue]):
+            start = end_of(tokens, previous_of(tokens, cue, CLAUSE_ENDS))
+            end = starts[cue] - (tokens.text[starts[cue] - 1] == "已")
+            if tokens.heads[end - 1] and not _WHEN.search(tokens.text, start, end):
+                yield scope_of(tokens, cue, list_before(tokens, cue), end, PAST)
     for cue in tokens.of("cured"):
         if tokens.text[starts[cue] - 1] not in "未不难能法":
             opening = previous_of(tokens, cue, PART_ENDS | {"this_episode"})

@@ -9,7 +9,7 @@ from dxgraph.text.values.value import Value
 _AIM_BEFORE = re.compile(r"(?:目标|靶|争取|力争|要求|指征|阈值|界值|参考值|正常成?人)[^,。;\n\d]{0,7}$")
 _ORDER_BEFORE = re.compile(r"(?:[使将把应需宜]|建议|保持|维持|控制)[^,。;\n\d]{0,4}$")
 _KEEPING = re.compile(r"控制|维持|[升降]至")
-_CONDITION_AFTER = re.compile(r"[时者则即]|,?(?:[应需]|可[予用口给])|为(?:宜|目标|达标|佳)")
+_CONDITION_AFTER = re.compile(r"[时者则即]|,?(?:[应需]|可[予用口给])|为(?:宜|目标|达标|佳)|[(:] ?[无否]")
 _STAGE = re.compile(r"\d(?![\d.])")
 LABEL_AFTER_A_LETTER = re.compile(
     r"\d(?![\d.%×*x]| ?[%×*x])|\d\d(?![\d.%℃°度次×*x/, ]|[bm][pm])|[波 ]?[^\d :=(/、|<>≥≤约为达最波动⁺]"

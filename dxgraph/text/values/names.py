@@ -16,6 +16,7 @@ LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
 _BEFORE_A_NAME = frozenset("示查见及和与规检析化验测质中内的液水尿便粪血清浆性常高低其而但时后为")
 _AFTER_A_LETTER = "0123456789 :=(/、|<>≥≤约为达最波⁺"
 _JOINT = re.compile(r"[- ]")
+_LETTERS_THEN_NUMBER = re.compile(r"([a-z]{2,})(\d+-\d+)")  # CA 19-9
 
 
 @dataclass(slots=True, frozen=True)
@@ -134,6 +135,8 @@ def _spellings(names: Iterable[str]) -> Iterator[str]:
             pieces = _JOINT.split(name)
             for joints in product(("", "-", " "), repeat=len(pieces) - 1) if len(pieces) < 4 and all(pieces) else ():
                 yield "".join(piece + joint for piece, joint in zip(pieces, (*joints, ""), strict=True))
+        if _LETTERS_THEN_NUMBER.fullmatch(name):
+            yield _LETTERS_THEN_NUMBER.sub(r"\1 \2", name)
         if "o2" in name or "o3" in name:
             yield name.replace("o2", "02").replace("o3", "03")
             yield name.replace("o2", "o₂").replace("o3", "o₃")

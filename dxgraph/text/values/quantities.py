@@ -25,6 +25,7 @@ _STOOLS = re.compile(
     r"(?P<daily>(?<![\d~-])[每一1][日天]|日)?[约达解有可多]{0,3}"
     rf"(?<![\d.]){COUNT}次[余多]?(?P<per> ?/ ?(?:[日天d]|24h))?(?![/数])"
 )
+_SEVERAL_DAYS = re.compile("[2-9两二三四五六七数几]日[约解]?$")  # 大便3日1次
 _BELOW_RIBS = re.compile(
     rf"[肝脾](?:(?<=肝)[、及]?(?P<both>脾))?[^。;\n肝脾胆块物痛]{{0,8}}?"
     rf"肋[缘弓]?下缘?[约可触扪及达到]{{0,4}} ?{COUNT}"
@@ -83,6 +84,8 @@ def _stool_counts(folded: str) -> Iterator[Quantity]:
         if not match or match["count"] in ("多", "数", "几") or not (count := count_of(match)):
             continue
         read_to = match.end()
+        if _SEVERAL_DAYS.search(folded, match.start(), match.start("count")):
+            continue
         # A count with no period is a day's only right after the stool itself: 大便10多次.
         if match["daily"] or match["per"] or not match["gap"]:
             start = match.start() - (folded[match.start() - 1 : match.start()] in ("大", "排", "腹"))

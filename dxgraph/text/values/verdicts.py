@@ -45,7 +45,8 @@ _SIGNS = (
 )
 _VERDICT = re.compile(
     rf"\)?(?>(?:{LINK}|{GLOSS}|(?<= )(?!neg|pos)(?P<abbreviation>[a-z][a-z\d-]{{1,9}})(?= )){{0,16}})"
-    rf"(?:{_SIGNS}|{_WORDS})"
+    # A table may put the reference before the result.
+    rf"(?:阴性[ |]{{1,8}}(?=[弱强]?阳性{_ALONE}))?(?:{_SIGNS}|{_WORDS})"
 )
 _AFTER_LIST = re.compile(
     r"(?:(?:[、及和与]|[,/](?=[a-z抗]))[^,。;:、及和与/\n()示见伴无未]{1,12}?){1,8}"
