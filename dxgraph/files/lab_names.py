@@ -27,7 +27,7 @@ _SPECIMEN = re.compile(r"(?:(?P<fluid>尿|腹水|胸水|脑脊液)|[大粪]?便|
 _SCRIPTS = re.compile(r"[\u4e00-\u9fff]+|[!-~]+")
 # The other single letters are as often a tumour's stage or a count.
 _LETTERS = ("t", "p", "r", "k")
-_NO_TESTS = ("年龄", "病程", "发病月份", "术后天数", "孕周", "末次月经距今")
+_NO_TESTS = ("年龄", "病程", "加重时长", "发病月份", "术后天数", "孕周", "末次月经距今")
 _EXAMINATION = re.compile(
     r"(.{0,6}?(?:超声|彩超|b超|(?<![a-z])(?:cta?|mri|mrcp|ercp)|磁共振|核磁|x线|胸片|平片|造影|钡餐|[胃肠内]镜|心电图)"
     r"(?:平扫|增强)?)(?:检查)?(?:结果|所见|报告|结论|提示|描述|表现)?"

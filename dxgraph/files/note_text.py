@@ -30,9 +30,9 @@ def note_text(row: Row, layout: Layout) -> str:
             part = part_of_section(row.headers[key])
             text = field_text(part[1], cell) if part else section_text(row.raw[key])
             sections += [f"{heading}：{text}"] if text else []
-    if results := list(filter(None, (_result(row, key) for key in layout.results if row.cells[key]))):
-        # A full stop ends the specimen, so that the 白细胞 behind 尿蛋白 is the blood's again.
-        sections.append("辅助检查：" + "".join(f"{result.rstrip('。')}。" for result in results))
+    # A heading ends the specimen, so that the 白细胞 behind 尿蛋白 is the blood's again.
+    results = filter(None, (_result(row, key) for key in layout.results if row.cells[key]))
+    sections += [f"辅助检查：{result.rstrip('。')}。" for result in results]
     return "\n".join([whole, *sections] if whole else sections)
 
 

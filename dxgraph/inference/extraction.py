@@ -91,9 +91,10 @@ class TaggerExtractor:
             for note, spans in zip(notes, self._tagger.tag([note.text for note in notes]), strict=True)
         ]
 
-    def _mentions(self, note: Note, spans: Sequence[Tagged]) -> list[Mention]:
+    def _mentions(self, note: Note, spans: Sequence[tuple[int, int, str]]) -> list[Mention]:
         """A span that the reader would leave unread, as in a differential, is only `possible`."""
-        read = {(found.start, found.end): found for found, _ in self._reader.read(note, spans).tagged}
+        tagged = self._reader.read(note, [Tagged(*span) for span in spans]).tagged
+        read = {(found.start, found.end): found for found, _ in tagged}
         return [
             _mention(note.text, read[start, end], label, ())
             if (start, end) in read

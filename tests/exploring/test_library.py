@@ -74,7 +74,8 @@ def test_the_grade_of_a_value_is_the_reader_s(bundled_graph, bundled_knowledge):
     chance = random.Random(0)
     indicators = [found for found in indicators_of(bundled_knowledge).values() if any(found.range_layers)]
     compared = set()
-    for indicator in chance.choices(indicators, k=400):
+    (pulse,) = (found for found in indicators if found.name == "心率")  # it has every grade
+    for indicator in (*chance.choices(indicators, k=120), *[pulse] * 60):
         sex, age = chance.choice(["male", "female"]), chance.choice([0.05, 2, 10, 18, 45, 80])
         if not (covering := indicator.range_for(sex, age)):
             continue

@@ -100,7 +100,7 @@ class Selector:
             basis = picture.names.get(diseases.places[number])
             follows = main is not None and diseases.complicates(number, main)
             causes = main is not None and diseases.complicates(main, number)
-            if basis or follows or number in leading or traits[number] & trait.TESTED:
+            if basis or follows or (main is not None and number in leading) or traits[number] & trait.TESTED:
                 known = basis == "known" or (basis == "named" and diseases.chronic[number])
                 stated = basis == "stated" or (basis == "named" and not known)
                 role: Role = "complication" if follows and not known else "chronic" if known else "result"

@@ -35,7 +35,7 @@ _MAY_CLOSE = frozenset('的过了 \0,。;、.)]"\n\1\2\3\4')
 _VERBS = frozenset("在于因吃服用行做饮喝食经去到")
 _STANDS_ALONE = re.compile(" +[\u4e00-\u9fffa-z]")
 _CLOSES_A_LIST = re.compile("(?<![触扪闻探可累波涉])及|[和或]|之类|等(?![大圆级待])")
-_BARE_THEN_DENIAL = re.compile(",..,[无未]")
+_BARE_CLAUSE = re.compile(",..,")
 _REFERENCE_THEN_RESULT = re.compile(r"[ |]{1,8}[弱强]?阳性(?![\u4e00-\u9fff])")
 _LONGEST_COMMA_LIST = 12  # clauses
 
@@ -55,7 +55,7 @@ def polarity_scopes(tokens: Tokens) -> Iterator[Scope]:
             end = end_of_numbered_list(tokens, cue, end)
         # The cue of 未触及肝脾 is itself the sign that is denied.
         yield Scope(starts[cue] if tokens.words[cue].signs else first, end, DENIED, starts[cue], start)
-        if text[end] == "," and ("、" in text[max(starts[cue] - 1, 0) : end] or _BARE_THEN_DENIAL.match(text, end)):
+        if text[end] == "," and ("、" in text[max(starts[cue] - 1, 0) : end] or _BARE_CLAUSE.match(text, end)):
             yield from _unclear_after(tokens, end)
         elif text[end] == "伴" and tokens.heads[end - 1]:  # 无发热伴寒战
             yield Scope(end, starts[next_of(tokens, cue, CLAUSE_ENDS)], UNCLEAR)
@@ -196,19 +196,31 @@ def _end_of_comma_list(tokens: Tokens, comma: int) -> int:
 
 
 def _unclear_after(tokens: Tokens, comma: int) -> Iterator[Scope]:
-    """After a denied list, a clause of bare names that is a list itself, or stands before another denial."""
-    opening = bisect_left(tokens.starts, comma)
-    closing = next_of(tokens, opening, CLAUSE_ENDS)
-    text, start, end = tokens.text, comma + 1, tokens.starts[closing]
-    if "、" in text[start:end] or text.startswith((",无", ",未"), end):
-        named = sum(name.end - name.start for name in tokens.names if start <= name.start < end and not name.whole)
-        if named >= end - start - text.count("、", start, end) and _are_short(text[start:end]):
-            yield Scope(start, end, UNCLEAR)
+    """After a denial, clauses of bare names that lead up to a list, or to another denial."""
+    text, closing = tokens.text, bisect_left(tokens.starts, comma)
+    for _ in range(_LONGEST_COMMA_LIST):
+        opening, closing = closing, next_of(tokens, closing, CLAUSE_ENDS)
+        start, end = tokens.ends[opening], tokens.starts[closing]
+        goes_on_denying = "、" in text[start:end] or text.startswith((",无", ",未"), end)
+        if not (_are_short(text[start:end]) if goes_on_denying else text[end] == "," and _is_usual(text[start:end])):
+            return
+        if not (tokens.heads[end - 1] and only_lists(tokens, opening, closing)):
+            return
+        if any(name.whole for name in tokens.names if start <= name.start < end):
+            return
+        if goes_on_denying:
+            yield Scope(comma + 1, end, UNCLEAR)
+            return
 
 
 def _are_short(items: str) -> bool:
     """As symptoms are. 巩膜黄染 and 右下腹压痛 are statements of their own."""
-    return len(items.split("、")[0]) <= 2 or any(items.startswith(group) for group in _companions())
+    return len(items.split("、")[0]) <= 2 or _is_usual(items)
+
+
+def _is_usual(items: str) -> bool:
+    """Whether they open with something that notes deny by rote."""
+    return any(items.startswith(group) for group in _companions())
 
 
 @cache

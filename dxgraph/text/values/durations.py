@@ -76,7 +76,7 @@ def read_course(folded: str, age: Age | None) -> Iterator[Quantity]:
         if durations := sorted(_durations(folded, start, end, skipped), key=lambda duration: duration.value):
             yield durations[-1]
             if durations[0].value < durations[-1].value:
-                yield durations[0]
+                yield durations[0]._replace(key="加重时长")
             return
 
 

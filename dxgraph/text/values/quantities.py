@@ -15,7 +15,19 @@ from dxgraph.text.values.durations import Quantity
 
 AGE = "年龄"
 PHRASED_KEYS = frozenset(
-    {AGE, "病程", "发病月份", "术后天数", "每日排便次数", "体重下降量", "肝肋下", "脾肋下", "孕周", "末次月经距今"}
+    {
+        AGE,
+        "病程",
+        "加重时长",
+        "发病月份",
+        "术后天数",
+        "每日排便次数",
+        "体重下降量",
+        "肝肋下",
+        "脾肋下",
+        "孕周",
+        "末次月经距今",
+    }
 )
 """The indicators that are read by phrase and not by name."""
 
@@ -66,8 +78,10 @@ def read_quantities(folded: str) -> Iterator[Quantity]:
                 start = match.start() - folded.endswith("消", 0, match.start())
                 yield Quantity(start, match.end(), "体重下降量", weight, match["unit"])
     yield from _days_since_operations(folded)
-    for match in _GESTATION.finditer(folded) if any(word in folded for word in ("孕", "妊", "停经")) else ():
-        yield Quantity(*match.span(), "孕周", int(match["count"]) * (4 if match["months"] else 1))
+    if any(word in folded for word in ("孕", "妊", "停经")):
+        # Earlier weeks only date something: 孕3月时贫血.
+        weeks = [(int(m["count"]) * (4 if m["months"] else 1), m.span()) for m in _GESTATION.finditer(folded)]
+        yield from (Quantity(*span, "孕周", count) for count, span in sorted(weeks)[-1:])
     for match in _LAST_PERIOD.finditer(folded) if "lmp" in folded or "次月经" in folded else ():
         if days := days_of(match):
             yield Quantity(*match.span(), "末次月经距今", days)

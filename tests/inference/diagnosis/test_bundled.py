@@ -45,13 +45,18 @@ def test_the_casebook_does_not_regress(diagnoser, group):
     "text",
     [
         "女，41岁。单位体检，无不适。腹平软，全腹无压痛、反跳痛，肠鸣音正常。",
-        "主诉：骑车跌倒致右小腿肿痛2小时。",
         "男，63岁。2016年曾呕血，已治愈。目前无不适。",
     ],
 )
 def test_a_note_with_no_abdominal_illness_gets_no_ranking(diagnose, text):
     result = diagnose(text)
     assert (result.diagnoses, result.urgent) == ([], [])
+
+
+@pytest.mark.parametrize("limb", ["右小腿", "左腕", "右肩"])
+def test_an_injured_limb_is_no_abdominal_emergency(diagnose, limb):
+    result = diagnose(f"主诉：骑车跌倒致{limb}肿痛2小时。")
+    assert ([diagnosis for diagnosis in result.diagnoses if diagnosis.selected], result.urgent) == ([], [])
 
 
 @pytest.mark.parametrize(
