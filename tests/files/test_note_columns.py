@@ -83,7 +83,13 @@ def test_a_findings_own_column_is_read_when_it_is_named():
 def test_only_tests_join_the_note():
     record = {"text": "乏力", "总费用": 5310.5, "联系电话": 13700001111, "N": 1, "尿蛋白": "-", "HBsAg": True}
     (note,) = notes_from(record | {"腹部CT结果": "肝囊肿。", "胃镜": "否", "新试验(U/L)": 12}, keep=["HBsAg"])
-    assert note.text == "乏力\n辅助检查：尿蛋白：阴性。HBsAg：阳性。腹部CT：肝囊肿。新试验：12u/l。"
+    assert note.text.split("\n辅助检查：") == [
+        "乏力",
+        "尿蛋白：阴性。",
+        "HBsAg：阳性。",
+        "腹部CT：肝囊肿。",
+        "新试验：12u/l。",
+    ]
 
 
 @pytest.mark.parametrize(

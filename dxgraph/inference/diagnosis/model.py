@@ -33,7 +33,6 @@ class FittedModel:
         self._of_diseases, self._of_none = (
             np.array([weights[n] for n in names]) for names in (DISEASE_TERMS, NONE_TERMS)
         )
-        self._subtypes = np.array([bool(above) for above in diseases.ancestors], dtype=bool)
         self._all_curated = bool(diseases.curated.all())
 
     def chances(self, terms: Terms) -> Chances:
@@ -60,7 +59,7 @@ class FittedModel:
         gives way to its subtype if that alone is named or shown by a test.
         """
         diseases, candidates = self._diseases, terms.candidates
-        subtypes = candidates[self._subtypes[candidates]]
+        subtypes = candidates[diseases.is_subtype[candidates]]
         if not len(subtypes):
             return {}
         traits = terms.traits

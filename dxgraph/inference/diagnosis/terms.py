@@ -16,9 +16,9 @@ from dxgraph.inference.noderank.network import Network
 
 DISEASE_TERMS = (
     *("support", "explained", "chief_complaint", "results", "background", "denied", "contrary"),
-    *("stated", "suspected", "chance_finding", "profile", "prevalence"),
+    *("stated", "suspected", "chance_finding", "subtype", "profile", "prevalence"),
 )
-NONE_TERMS = ("none", "none_findings", "none_foreign")
+NONE_TERMS = ("none", "none_findings")
 MAIN_TERMS = (*DISEASE_TERMS, *NONE_TERMS)
 
 # Each link adds to one sum of its disease: its vote, or else 1.
@@ -81,7 +81,7 @@ class TermMaker:
         sums = np.bincount(self._cells[votes.links], self._amounts[votes.links], (_NO_SUM + 1) * count)
         sums = sums.reshape(-1, count).take(candidates, axis=1)
         support = network.with_companions(votes.support)[candidates]
-        explained, findings, foreign = self._explained(picture)
+        explained, findings = self._explained(picture)
         in_complaint = np.array(
             [basis != "absent" and place in picture.complaint for place, basis in picture.seen], bool
         )
@@ -99,27 +99,26 @@ class TermMaker:
                 (traits & trait.STATED) > 0,
                 (traits & trait.SUSPECTED) > 0,
                 named & self._harmless[candidates] & (complaint < 1),
+                network.diseases.is_subtype[candidates],
                 self._profile[candidates],
                 network.diseases.prevalence(picture.age)[candidates],
             ]
         )
-        return Terms(candidates, values, np.array([1, log1p(findings + foreign), log1p(foreign)]), all_traits)
+        return Terms(candidates, values, np.array([1, log1p(findings)]), all_traits)
 
-    def _explained(self, picture: ClinicalPicture) -> tuple[np.ndarray, int, int]:
-        """Each disease's share of today's findings; how many findings some disease explains, and how many none does."""
+    def _explained(self, picture: ClinicalPicture) -> tuple[np.ndarray, int]:
+        """Each disease's share of today's findings, and how many findings there are."""
         explaining, saliences = [_NO_DISEASES], [0.0]
-        findings = foreign = 0
+        findings = 0
         for place, basis in picture.seen:
             if basis == "present" and place not in self._need_no_explaining:
                 diseases, salience = self._explanations.get(place) or self._explanation(place)
                 if salience:
                     explaining.append(diseases)
                     saliences.append(salience)
-                if place in self._curated_findings and place not in self._background:
-                    findings += salience > 0
-                    foreign += not salience
+                findings += place in self._curated_findings and place not in self._background
         shares = np.repeat(saliences, list(map(len, explaining))) / (sum(saliences) or 1)
-        return np.bincount(np.concatenate(explaining), shares, len(self._network.diseases)), findings, foreign
+        return np.bincount(np.concatenate(explaining), shares, len(self._network.diseases)), findings
 
     def _explanation(self, place: int) -> _Explanation:
         """A disease that the note names accounts for that name. A crawl's diseases lend a finding no weight."""

@@ -62,6 +62,7 @@ class Diseases:
         )
         self.limits = Limits(concepts)
         self.ancestors = [frozenset(number[kin] for kin in hierarchy[place] if kin in number) for place in labelled]
+        self.is_subtype = np.array(list(map(bool, self.ancestors)), dtype=bool)
         self.lineages = [sorted(above, key=lambda kin: (-len(self.ancestors[kin]), kin)) for above in self.ancestors]
         own: dict[int, set[int]] = defaultdict(set)
         for start, end, _, _, tier in knowledge.of("HAS_COMPLICATION"):

@@ -9,7 +9,7 @@ WALK = {"contrast": 0.7, "sink": 45, "breadth": 0.4, "implied": 0.5}
 TERMS = {
     **{"support": 9, "explained": 5, "chief_complaint": 1, "results": 1, "background": 3, "denied": -1, "contrary": -2},
     **{"stated": 3, "suspected": 2, "chance_finding": -3, "profile": -1, "prevalence": 0.2},
-    **{"none": 4, "none_findings": 2.5, "none_foreign": 1},
+    **{"none": 4, "none_findings": 2.5, "subtype": 0},
     **{"also": -1.5, "also_stated": 1.5, "also_known": 2.5, "also_value": 2, "also_linked": 1},
     **{"also_support": 1, "also_likely": 1},
 }
