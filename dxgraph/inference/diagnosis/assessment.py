@@ -54,6 +54,7 @@ class ModelAssessor:
         self._alerts = np.where(
             diseases.lethal, settings.lethal_alert, np.where(diseases.urgent, settings.alert, np.inf)
         )
+        self._sufficient = np.where(diseases.lethal, settings.alert, settings.recorded)
         self._in_profile = np.array([link.weight > 0 and link.grade != IMPLIED for link in network.links], dtype=bool)
 
     def assess(self, picture: ClinicalPicture) -> Assessment:
@@ -119,11 +120,11 @@ class ModelAssessor:
     ) -> list[int]:
         """Those selected, and those likely enough for their danger that have a typical finding of their own.
 
-        A lethal disease that is as likely as others need to be has findings enough.
+        At a higher probability still, ordinary findings are enough.
         """
         diseases, alert = self._network.diseases, self._network.settings.alert
         chosen = [number for place in selected if (number := diseases.number.get(place)) is not None]
-        grounded = ((traits & trait.OF_ITS_OWN) > 0) | (diseases.lethal & (chances >= alert))
+        grounded = ((traits & trait.OF_ITS_OWN) > 0) | (chances >= self._sufficient)
         likely = np.flatnonzero((chances >= self._alerts) & grounded & diseases.curated)
         complications = [
             diseases.number[other.place]
