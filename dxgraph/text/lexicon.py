@@ -119,7 +119,11 @@ class Lexicon:
         self.word_layer = Layer(self.words)
         swallowing = [word for word in (*self.names, *self.words) if not _denies(self.words.get(word))]
         deniable = {*self.names, *(wording for wording in terms if not self.words[wording].hides)}
-        self.name_layer = Layer(self.names | dict.fromkeys(_swallowed_denials(swallowing, deniable), SWALLOWED_DENIAL))
+        # Syn(+) is Syn阳性. By now its (+) is the mark of a form's answer.
+        ticked = {name[:-2] + forms.YES: place for name, place in self.names.items() if name.endswith("阳性", 2)}
+        self.name_layer = Layer(
+            ticked | self.names | dict.fromkeys(_swallowed_denials(swallowing, deniable), SWALLOWED_DENIAL)
+        )
         crawled = {wording: place for wording, place in reference.items() if wording not in self.names}
         self.reference_layer = Layer(crawled) if crawled else None
 
