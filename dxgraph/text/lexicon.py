@@ -120,7 +120,8 @@ class Lexicon:
         swallowing = [word for word in (*self.names, *self.words) if not _denies(self.words.get(word))]
         deniable = {*self.names, *(wording for wording in terms if not self.words[wording].hides)}
         # Syn(+) is Syn阳性. By now its (+) is the mark of a form's answer.
-        ticked = {name[:-2] + forms.YES: place for name, place in self.names.items() if name.endswith("阳性", 2)}
+        positive = {name[:-2]: place for name, place in self.names.items() if name.endswith("阳性", 2)}
+        ticked = {test + forms.YES + "\0" * blanks: place for test, place in positive.items() for blanks in range(5)}
         self.name_layer = Layer(
             ticked | self.names | dict.fromkeys(_swallowed_denials(swallowing, deniable), SWALLOWED_DENIAL)
         )
