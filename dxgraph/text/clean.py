@@ -41,6 +41,7 @@ _SIMPLIFIED_RADICALS = str.maketrans(
 _SPACES_BETWEEN_HAN = re.compile(rf" (?<={HAN} ) *(?={HAN})")
 _LONE_BEFORE, _LONE_AFTER = re.compile(rf"(?<!{HAN}{HAN})"), re.compile(rf"(?!{HAN}{HAN})")
 _QUOTED_LIKENESS = re.compile(r'"[^",。\n]{1,6}"(?=[征样状形型感])')  # “牛眼”征
+_SPACE_IN_AN_EPONYM = re.compile(" (?<=[a-z] )(?=[征氏])")  # Murphy 征
 _SPACED_OUT = re.compile(r" (?:[^ \n] ){7,}")
 
 
@@ -87,6 +88,7 @@ def clean(text: str, splits_word: SplitsWord = lambda text, start, end: False) -
         cleaned = cleaned.edited((start, end, "") for start, end in soft_breaks(cleaned.text, splits_word))
     if " " in cleaned.text:
         cleaned = cleaned.edited(_spaces_between_all(cleaned.text))
+        cleaned = cleaned.edited((*space.span(), "") for space in _SPACE_IN_AN_EPONYM.finditer(cleaned.text))
         cleaned = cleaned.edited(_spaces_inside_words(cleaned.text, splits_word))
     return cleaned
 
