@@ -28,7 +28,9 @@ TEXTS = _names(
 # The heading under which each section is joined, in this order, and its other names.
 SECTIONS = {
     "主诉": _names("chiefcomplaint"),
-    "现病史": _names("description presentillness historyofpresentillness hpi 病史 简要病史 入院情况 症状 临床表现"),
+    "现病史": _names(
+        "description presentillness historyofpresentillness hpi 病史 简要病史 入院情况 症状 主要症状 伴随症状 临床表现"
+    ),
     "既往史": _names("pasthistory pastmedicalhistory pmh 既往病史 过去史 手术史"),
     "个人史": _names("personalhistory socialhistory"),
     "月经史": _names("menstrualhistory 月经婚育史 月经及婚育史"),

@@ -1,7 +1,7 @@
 """Finding a table's header, which may stand under a title and take several rows."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 from statistics import median_high, median_low
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from dxgraph.files.header_names import UNDER, is_label
 # The header is looked for among this many rows.
 HEAD_ROWS = 30
 # A record's number, a decimal, a date or a sentence.
-_DATA = re.compile(r"[a-z]{0,3}\d{5,}x?$|\d+\.\d+$|\d{4}[-/]\d\d?[-/]\d|.*。|.{4,}，.{4,}，", re.IGNORECASE)
+_DATA = re.compile(r"0\d+$|[a-z]{0,3}\d{5,}x?$|\d+\.\d+$|\d{4}[-/]\d\d?[-/]\d|.*。|.{4,}，.{4,}，", re.IGNORECASE)
 # A row of data may hold this many expected names by chance: 入院记录 as its type, or ALT and 谷丙转氨酶 as its test.
 _CHANCE_MATCHES = 2
 # Names that mean nothing without their group's, and groups whose names mean something else without it.
@@ -47,8 +47,9 @@ def count_matches(names: Sequence[str], expected: Expected | None) -> int:
     return 0 if matches <= _CHANCE_MATCHES and holds_data(names) else matches
 
 
-def holds_data(names: Iterable[str]) -> bool:
-    return any(_DATA.match(name[:200]) for name in names)
+def holds_data(names: Sequence[str]) -> bool:
+    """A header may have a column for each sex, but not for one alone."""
+    return ("男" in names) != ("女" in names) or any(_DATA.match(name[:200]) for name in names)
 
 
 def _with_other_rows(header: Header, rows: list[list[str]], expected: Expected) -> Header:

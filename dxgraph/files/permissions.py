@@ -16,7 +16,8 @@ def create_draft(draft: Path, output: Path, inputs: Iterable[Path] = ()) -> None
         draft.touch(0o600)
         copy_permissions(output, draft, also=0o600)
         return
-    private = [status for status in map(Path.stat, filter(Path.exists, inputs)) if not status.st_mode & stat.S_IROTH]
+    sources = [source for path in inputs for source in (path, *(path.rglob("*") if path.is_dir() else ()))]
+    private = [status for status in map(Path.stat, filter(Path.exists, sources)) if not status.st_mode & stat.S_IROTH]
     draft.touch(0o600 if private else 0o666)
     if private:
         _set(draft, 0o640 if _one_group_reads(private) else 0o600, private[0].st_gid)

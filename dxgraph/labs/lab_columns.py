@@ -17,6 +17,7 @@ from dxgraph.labs.result_cells import OFF_SCALE, Written, is_dipstick, numbers_i
 _FASTING_GLUCOSE, _OTHER_GLUCOSE, _HBA1C = 7.0, 11.1, 6.5
 # Its impaired fasting glucose, and impaired tolerance.
 _BORDERLINE_FASTING, _BORDERLINE_OTHER = 6.1, 7.8
+_HYPOGLYCAEMIC, _DIABETIC_MG_DL = 3.0, 126
 # In mmol/L. Fibrinogen's usual 2 to 4 g/L falls below if it has no unit, and above if it is in mg/dL.
 _UNLIKE_FIBRINOGEN = 4.2, 10.0
 _ANALYTES = {analyte.indicator: analyte for analyte in ANALYTES}
@@ -101,13 +102,17 @@ class LabColumn:
         if not (convert := self._units.conversion(unit)):
             return self._left_out(f"is in no unit of {self.name}")
         if not self._indicator.plausible(value := convert(written.number)):
-            return self._left_out(f"is impossible in {unit}")
+            diabetic_anyway = self.name == GLUCOSE.indicator and _DIABETIC_MG_DL <= written.number < 1000
+            flag = Flag(f"{self.name} is diabetic in any unit") if diabetic_anyway else None
+            return self._left_out(f"is impossible in {unit}")._replace(flag=flag)
         warning = None
         if self._basis != "option":
             if self._units.absurd(value):
                 return self._left_out(f"is beyond belief in {unit}")._replace(flag=self._flag(value, written.bound))
             if other := self._units.stray(written.number, unit):
                 warning = f"{self.header} is extreme in {unit}, and would be ordinary in {other}. Check it."
+        if self.name == GLUCOSE.indicator and value < _HYPOGLYCAEMIC:
+            warning = f"{self.header} is under {_HYPOGLYCAEMIC} mmol/L, which is hypoglycaemia. It needs attention now."
         return Reading(LabValue(value, self.header, unit, written.bound), warning, self._flag(value, written.bound))
 
     def _flag(self, value: float, bound: str = "") -> Flag | None:

@@ -160,10 +160,11 @@ def test_a_column_that_disagrees_with_the_text_decides_nothing(extract, text, gi
         "某甲,13700001111,腹胀\n某乙,13700002222,反酸\n",
         "某甲,男,腹胀\n某乙,女,反酸\n",
         "某甲,13700001111,入院记录,腹胀\n某乙,13700002222,入院记录,反酸\n",
+        "001,某甲,入院记录,腹胀\n002,某乙,病程记录,反酸\n",
         "姓名,某甲,性别,男\n主诉,腹胀,,\n",
         "主诉,腹胀\n现病史,某甲昨日起病\n",
     ],
-    ids=["no header", "no numbers", "a cell like a header", "a form", "down the side"],
+    ids=["no header", "no numbers", "a cell like a header", "a short id", "a form", "down the side"],
 )
 @pytest.mark.parametrize("options", [{}, {"id_column": "卡号"}])
 def test_a_table_without_a_header_is_refused_and_no_cell_is_quoted(tmp_path, text, options):

@@ -57,3 +57,11 @@ def test_a_replaced_file_keeps_its_permissions(tmp_path):
 def test_an_impossible_output(tmp_path, name, message):
     with pytest.raises(InputError, match=message):
         write_table(tmp_path / name, ["n"], [])
+
+
+def test_an_output_is_as_private_as_a_file_in_its_input_folder(tmp_path):
+    (folder := tmp_path / "notes").mkdir(0o755)
+    (folder / "one.txt").touch(0o600)
+    with output.atomic(tmp_path / "out.csv", [folder]):
+        pass
+    assert (tmp_path / "out.csv").stat().st_mode & 0o777 == 0o600

@@ -55,6 +55,7 @@ class ModelAssessor:
             diseases.lethal, settings.lethal_alert, np.where(diseases.urgent, settings.alert, np.inf)
         )
         self._sufficient = np.where(diseases.lethal, settings.alert, settings.recorded)
+        self._of_today = (term_maker.traits.of_links & trait.GROUNDED) > 0
         self._in_profile = np.array([link.weight > 0 and link.grade != IMPLIED for link in network.links], dtype=bool)
 
     def assess(self, picture: ClinicalPicture) -> Assessment:
@@ -66,7 +67,10 @@ class ModelAssessor:
         root = 1 / FITTED["support"]
         order = _best_first(chances * diseases.curated)
         main = int(order[0]) if len(order) and (1 / none - 1) ** root >= settings.threshold else None
-        if main is not None and chances[main] < settings.recorded and not terms.traits[main] & trait.OF_ITS_OWN:
+        typical = (terms.traits & trait.OF_ITS_OWN) > 0
+        # One ordinary finding, such as a painful shoulder, makes no diagnosis.
+        several = np.bincount(votes.targets, self._of_today[votes.links], len(diseases)) > 1
+        if main is not None and not (typical[main] or (several[main] and chances[main] >= settings.recorded)):
             main = None  # it is merely the first of many
         leading, unmoved = order[:_LEADING].tolist(), chances
         beside = None if main is None else self._emergency_beside(main, order, picture, votes, terms.traits)
@@ -79,7 +83,7 @@ class ModelAssessor:
         weighed = [(other, self._selector.chance(other)) for other in others]
         second = [(Other(diseases.places[beside.disease], "result", ()), beside.chance)] if beside else []
         selected = self._selector.selected(main, weighed + second)
-        urgent = self._urgent(selected, weighed, terms.traits, chances)
+        urgent = self._urgent(selected, weighed, typical | (several & (chances >= self._sufficient)), chances)
         if not diseases.curated.all():
             if main is not None:
                 np.minimum(chances, chances[main] * np.where(diseases.curated, 1, 0.99), out=chances)
@@ -116,15 +120,11 @@ class ModelAssessor:
         return _Emergency(emergency, chance) if chance > _LIKELIER_THAN_NOT else None
 
     def _urgent(
-        self, selected: dict[int, Role], weighed: list[tuple[Other, float]], traits: np.ndarray, chances: np.ndarray
+        self, selected: dict[int, Role], weighed: list[tuple[Other, float]], grounded: np.ndarray, chances: np.ndarray
     ) -> list[int]:
-        """Those selected, and those likely enough for their danger that have a typical finding of their own.
-
-        At a higher probability still, ordinary findings are enough.
-        """
+        """Those selected, and those likely enough for their danger that are `grounded` in findings of their own."""
         diseases, alert = self._network.diseases, self._network.settings.alert
         chosen = [number for place in selected if (number := diseases.number.get(place)) is not None]
-        grounded = ((traits & trait.OF_ITS_OWN) > 0) | (chances >= self._sufficient)
         likely = np.flatnonzero((chances >= self._alerts) & grounded & diseases.curated)
         complications = [
             diseases.number[other.place]

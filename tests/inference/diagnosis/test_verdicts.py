@@ -1,6 +1,8 @@
 """What is selected, what is urgent, and what to check next."""
 
-from dxgraph.inference.diagnosis.predictor import POORLY_EXPLAINED
+import pytest
+
+from dxgraph.inference.diagnosis.predictor import POORLY_EXPLAINED, UNDECIDED
 
 
 def roles(result):
@@ -28,9 +30,10 @@ def test_a_second_disease_never_displaces_an_emergency(diagnose):
     assert (result.diagnoses[0].name, urgent(result)) == ("阑尾炎", ["阑尾炎"])
 
 
-def test_a_note_that_is_mostly_about_something_else_selects_nothing(diagnose):
-    result = diagnose("主诉：咳嗽\n现病史：伴发热")
-    assert (roles(result), urgent(result), result.notice) == ({}, [], POORLY_EXPLAINED)
+@pytest.mark.parametrize(("text", "notice"), [("发热", UNDECIDED), ("咳嗽，高血压，腹痛", POORLY_EXPLAINED)])
+def test_one_ordinary_finding_selects_no_disease(diagnose, text, notice):
+    result = diagnose(text)
+    assert ("main" in roles(result).values(), urgent(result), result.notice) == (False, [], notice)
 
 
 def test_a_lethal_disease_is_urgent_at_a_low_probability_but_needs_a_finding_of_its_own(diagnose):
