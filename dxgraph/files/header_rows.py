@@ -49,7 +49,8 @@ def count_matches(names: Sequence[str], expected: Expected | None) -> int:
 
 def holds_data(names: Sequence[str]) -> bool:
     """A header may have a column for each sex, but not for one alone."""
-    return ("男" in names) != ("女" in names) or any(_DATA.match(name[:200]) for name in names)
+    numbered = bool(names) and names[0].isdigit() and names[0] != "0"  # pandas numbers nameless columns from 0
+    return numbered or ("男" in names) != ("女" in names) or any(_DATA.match(name[:200]) for name in names)
 
 
 def _with_other_rows(header: Header, rows: list[list[str]], expected: Expected) -> Header:

@@ -94,6 +94,8 @@ class LabColumn:
     def _read(self, cell: str) -> Reading:
         if (written := read_result(cell)) is None:
             return Reading()
+        if self.name == GLUCOSE.indicator and cell.strip().lower() in ("lo", "low"):
+            return Reading(warning=self._hypoglycaemia())
         if isinstance(written, str):
             return self._left_out(written)._replace(flag=self._flag_unread(cell, written))
         unit = written.unit or self._unit
@@ -112,7 +114,7 @@ class LabColumn:
             if other := self._units.stray(written.number, unit):
                 warning = f"{self.header} is extreme in {unit}, and would be ordinary in {other}. Check it."
         if self.name == GLUCOSE.indicator and value < _HYPOGLYCAEMIC:
-            warning = f"{self.header} is under {_HYPOGLYCAEMIC} mmol/L, which is hypoglycaemia. It needs attention now."
+            warning = self._hypoglycaemia()
         return Reading(LabValue(value, self.header, unit, written.bound), warning, self._flag(value, written.bound))
 
     def _flag(self, value: float, bound: str = "") -> Flag | None:
@@ -134,6 +136,9 @@ class LabColumn:
         convert = self._units.conversion(self._unit or self._indicator.unit)
         values = [convert(number) for number in numbers_in(cell)] if convert else []
         return self._flag(max(filter(self._indicator.plausible, values), default=0))
+
+    def _hypoglycaemia(self) -> str:
+        return f"{self.header} is under {_HYPOGLYCAEMIC} mmol/L, which is hypoglycaemia. It needs attention now."
 
     def _left_out(self, cause: str) -> Reading:
         # A row that has shifted may have a name here, so the cell is not quoted.

@@ -9,9 +9,9 @@ INDICATORS = indicators_by_name(StoredModel().ranges)
 
 
 def test_hypoglycaemia_is_named_and_a_high_glucose_in_the_wrong_unit_is_still_flagged():
-    rows = [{"空腹血糖(mmol/L)": cell} for cell in (2.1, 160, *[5.2] * 30)]
-    low, high, usual, *_ = CheckupTable(rows, INDICATORS, TableOptions())
-    assert "hypoglycaemia" in low.warnings[0]
+    rows = [{"空腹血糖(mmol/L)": cell} for cell in ("LO", 2.1, 160, *[5.2] * 30)]
+    off_scale, low, high, usual, *_ = CheckupTable(rows, INDICATORS, TableOptions())
+    assert all("hypoglycaemia" in person.warnings[0] for person in (off_scale, low))
     assert [bool(person.flags) for person in (low, high, usual)] == [False, True, False]
 
 

@@ -71,7 +71,7 @@ _COUNTS_SOMETHING_ELSE = re.compile(
 )
 _LETTER_FOR_DIGIT = re.compile(r"\.?[ol](?:[\d.]+|(?= ?[a-zμ]{1,5}/))|\.\.\d")
 _SECOND_NUMBER = re.compile(rf"[ :]{DECIMAL} ?[a-zμ]{{1,5}}/")
-_SERIES_LEAD_IN = re.compile(rf"\)?(?:{LINK}|{GLOSS}|{WHEN}|分别|依次|\n){{0,12}}")
+_SERIES_LEAD_IN = re.compile(rf"\)?(?:{LINK}|{GLOSS}|{WHEN}|分别|各|依次|\n){{0,12}}")
 _SERIES_JOINT = re.compile(r" {0,8}(?:[/、,及和与|]|以及)? {0,8}")
 _SERIES_MEMBERS = [
     re.compile(rf"(?:(?P<bound>[<>≤≥]) ?)?(?P<digits>(?>{digits}))(?: ?\(?(?P<unit>{UNIT})\)?)?(?P<flag>[↑↓])?")

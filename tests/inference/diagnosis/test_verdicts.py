@@ -1,7 +1,6 @@
 """What is selected, what is urgent, and what to check next."""
 
-import pytest
-
+from dxgraph.domain.notes import Note
 from dxgraph.inference.diagnosis.predictor import POORLY_EXPLAINED, UNDECIDED
 
 
@@ -30,10 +29,14 @@ def test_a_second_disease_never_displaces_an_emergency(diagnose):
     assert (result.diagnoses[0].name, urgent(result)) == ("阑尾炎", ["阑尾炎"])
 
 
-@pytest.mark.parametrize(("text", "notice"), [("发热", UNDECIDED), ("咳嗽，高血压，腹痛", POORLY_EXPLAINED)])
-def test_one_ordinary_finding_selects_no_disease(diagnose, text, notice):
-    result = diagnose(text)
-    assert ("main" in roles(result).values(), urgent(result), result.notice) == (False, [], notice)
+def test_one_ordinary_finding_selects_no_disease(diagnose):
+    result = diagnose("发热")
+    assert (roles(result), urgent(result), result.notice) == ({}, [], UNDECIDED)
+
+
+def test_a_note_that_is_likelier_none_of_these_selects_no_disease(small_diagnoser):
+    (result,) = small_diagnoser(none=9).predict([Note("1", "咳嗽，发热，呕吐")])
+    assert (roles(result), urgent(result), result.notice) == ({}, [], POORLY_EXPLAINED)
 
 
 def test_a_lethal_disease_is_urgent_at_a_low_probability_but_needs_a_finding_of_its_own(diagnose):
