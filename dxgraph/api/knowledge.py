@@ -4,9 +4,12 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from dxgraph.api.labelled import CASEBOOK, Data, labelled_records
+from dxgraph.api.rehearsing import rehearse
 from dxgraph.api.session import using
 from dxgraph.domain.facts import Source, Tier
 from dxgraph.domain.network import NETWORK
+from dxgraph.domain.records import Record
 from dxgraph.errors import InputError
 from dxgraph.etl import loading
 from dxgraph.etl.bundled import bundled_sources, load_bundled, outdated_folders
@@ -18,6 +21,7 @@ from dxgraph.etl.load_report import LoadReport, Notice
 from dxgraph.etl.provenance import read_from
 from dxgraph.etl.restoring import restore
 from dxgraph.etl.review import check_review, write_review
+from dxgraph.files.label_columns import LabelOptions
 from dxgraph.graph.connection import Graph
 from dxgraph.graph.knowledge import read_knowledge
 
@@ -36,6 +40,8 @@ def load(
     order: str | None = None,
     tier: Tier | None = None,
     review: PathLike | None = None,
+    cases: Data | None = None,
+    labelling: LabelOptions | None = None,
 ) -> list[LoadReport]:
     """Merge files or folders into the graph. Those of one kind are one source, named after the first or by `source`.
 
@@ -43,14 +49,19 @@ def load(
     With no files, the bundled knowledge is loaded. Edits made in the graph are kept, unless `reset` forgets them.
     `departments` chooses among a crawl's diseases. For triples, `relations` maps a relation to its meaning, `order` is
     hrt or htr, and `tier` may make them curated. `review` names a table to write the reports' notices to.
+    A dry run diagnoses `cases`, which are labelled records or "casebook", and reports those whose answer changes.
     """
     paths = [Path(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
     options = Options([departments] if isinstance(departments, str) else departments, relations or {}, order, tier)
     if review is not None:
-        check_review(Path(review), paths)
+        check_review(Path(review), [*paths, *([Path(cases)] if isinstance(cases, str | os.PathLike) else [])])
     if not paths and source:
         raise InputError("--source names the files' source, and no file was given.")
     kinds = sort_by_kind(paths, options)
+    if cases is not None and not dry_run:
+        raise InputError("--cases is for a dry run. Give --dry-run too.")
+    if not (kinds and kinds.keys().isdisjoint(("export", "tcm"))) and cases is not None and str(cases) != CASEBOOK:
+        raise InputError("--cases is for files that add to the diagnostic network, and none was given.")
     if not kinds:
         with using(graph, upgrade=False) as connected:
             reports = load_bundled(connected, dry_run, reset)
@@ -71,21 +82,27 @@ def load(
             (read_from(found, own_paths, named_by_user=bool(source)), notices)
             for (found, notices), own_paths in zip(read_sources(kinds, source, options), kinds.values(), strict=True)
         ]
-        reports = _merge(read, graph, dry_run, reset)
+        records = [] if cases is None else labelled_records(cases, labelling)
+        reports = _merge(read, graph, dry_run, reset, records, labelling)
     if review is not None:
         write_review(Path(review), reports)
     return reports
 
 
 def _merge(
-    read: list[tuple[Source, list[Notice]]], graph: Graph | None, dry_run: bool, reset: bool
+    read: list[tuple[Source, list[Notice]]],
+    graph: Graph | None,
+    dry_run: bool,
+    reset: bool,
+    records: list[Record],
+    labelling: LabelOptions | None,
 ) -> list[LoadReport]:
     sources = [source for source, _ in read]
     with using(graph, upgrade=not dry_run) as connected:
         if dry_run:
             # A real load would come after any upgrade that is due, so that is rehearsed too.
             due = outdated_folders(connected) if graph is None and connected.address.managed else {}
-            reports = loading.rehearse(connected, sources, reset, after=list(bundled_sources(due)))
+            reports = rehearse(connected, sources, reset, list(bundled_sources(due)), records, labelling)
         else:
             reports = loading.load_together(connected, sources, reset)
     return [report.with_notices(notices) for report, (_, notices) in zip(reports, read, strict=True)]

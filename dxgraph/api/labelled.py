@@ -44,7 +44,7 @@ def labelled_records(data: Data, options: LabelOptions | None = None, reader: Re
 
 def link_records(records: list[Record], reader: Reader, options: LabelOptions | None = None) -> list[Record]:
     """The second half of `labelled_records`, for a caller that reads its files before it opens the graph."""
-    records = _linker(reader, options).link_records(records)
+    records = linker_of(reader, options).link_records(records)
     if names := unlinked(records):
         message = f"{len(names):,} label(s) name no disease in the graph. `dxgraph labels` lists them."
         warnings.warn(message, InputWarning, stacklevel=2)
@@ -56,10 +56,10 @@ def label_links(data: Data, graph: Graph | None = None, *, labelling: LabelOptio
     records = labelled_records(data, labelling)
     with using(graph) as connected:
         reader = Reader(network_knowledge(connected))
-    return links_of_labels(_linker(reader, labelling).link_records(records))
+    return links_of_labels(linker_of(reader, labelling).link_records(records))
 
 
-def _linker(reader: Reader, options: LabelOptions | None) -> Linker:
+def linker_of(reader: Reader, options: LabelOptions | None) -> Linker:
     return Linker(reader, Path(options.mapping) if options and options.mapping else None)
 
 

@@ -26,6 +26,7 @@ from dxgraph.api.offline import prepare_offline
 from dxgraph.api.predicting import predict, predict_to_file, to_frame
 from dxgraph.api.querying import queries, query, run_cypher
 from dxgraph.api.session import connect
+from dxgraph.api.specialties import export_specialty, template
 from dxgraph.api.syndrome import differentiator, evaluate_syndrome, syndrome, train_syndrome
 from dxgraph.domain.notes import Note
 from dxgraph.domain.table import Table
@@ -82,6 +83,7 @@ __all__ = [
     "evaluate_syndrome",
     "expert_system",
     "export",
+    "export_specialty",
     "extract",
     "extractor",
     "forget",
@@ -100,6 +102,7 @@ __all__ = [
     "score_diabetes",
     "screener",
     "syndrome",
+    "template",
     "to_frame",
     "to_networkx",
     "train_classifier",

@@ -18,7 +18,7 @@ from dxgraph.etl.tcm_records import records_source
 from dxgraph.etl.tcm_triples import triples_source
 from dxgraph.files.columns import Columns
 from dxgraph.files.tcm_records import read_tcm_records
-from dxgraph.files.triples import read_triples
+from dxgraph.files.triples import read_triple_files
 from dxgraph.graph.connection import Graph
 from dxgraph.graph.knowledge import read_knowledge
 from dxgraph.inference.privacy import anonymous_text
@@ -38,7 +38,7 @@ def load_tcm(
     if len(kinds) > 1:
         raise InputError("TCM records and triples are separate sources. Load each kind by itself.")
     records = anonymous_records(paths) if kinds == {"records"} else []
-    triples = [] if records else [triple for path in paths for triple in read_triples(path, order, relations)]
+    triples = [] if records else read_triple_files(paths, order, relations)
     with using(graph, upgrade=not dry_run) as connected:
         curated = tcm_knowledge(connected, CURATED_TCM)
         source, notices = (

@@ -45,6 +45,7 @@ app.command()(knowledge.load)
 app.command()(knowledge.unload)
 app.command()(knowledge.check)
 app.command()(knowledge.export)
+app.command()(knowledge.template)
 
 app.command()(exploring.browser)
 app.command()(exploring.query)

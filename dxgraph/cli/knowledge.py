@@ -1,23 +1,31 @@
-"""`load`, `unload`, `check` and `export`."""
+"""`load`, `unload`, `check`, `export` and `template`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from dxgraph.cli.labelled import with_label_options
+from dxgraph.files.label_columns import LabelOptions
+
 if TYPE_CHECKING:
     from dxgraph.etl.load_report import LoadReport
 
-_NOTICES_SHOWN = 20
 Review = Annotated[Path | None, typer.Option(help="Write every conflict and clash to this .csv or .xlsx.")]
+Language = Annotated[Literal["zh", "en"], typer.Option("--lang", help="Of a workbook's headers and values.")]
 
 
+@with_label_options
 def load(
+    labelling: LabelOptions,
     files: Annotated[list[Path] | None, typer.Argument(exists=True, help="None: the bundled knowledge.")] = None,
     source: Annotated[
         str | None, typer.Option(help="The name to load under, or to replace.  [default: the first file's]")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, but change nothing.")] = False,
+    cases: Annotated[
+        str | None, typer.Option(help="Labelled records that a dry run diagnoses, or `none`.  [default: casebook]")
+    ] = None,
     reset: Annotated[bool, typer.Option("--reset", help="Forget your edits to this source's facts.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask before --reset.")] = False,
     review: Review = None,
@@ -30,7 +38,7 @@ def load(
 ) -> None:
     """Merge knowledge into the graph, keeping your edits.
 
-    FILES are knowledge tables, medical.json, disease.csv, an ICD-10 table, triples, TCM records, or an export.
+    FILES are workbooks, tables, medical.json, disease.csv, an ICD-10 table, triples, TCM records, or an export.
     """
     from dxgraph.api import knowledge
 
@@ -49,6 +57,8 @@ def load(
         order=order,
         tier=tier,
         review=review,
+        cases=None if cases == "none" else cases or ("casebook" if dry_run else None),
+        labelling=labelling,
     )
     for report in reports:
         _show(report, review)
@@ -76,23 +86,37 @@ def check() -> None:
 
 
 def export(
-    output: Annotated[Path, typer.Argument(help="A .graphml file, or a folder for tables.")],
+    output: Annotated[Path, typer.Argument(help="A .graphml file, a folder for tables, or a specialty's .xlsx.")],
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an earlier export.")] = False,
+    specialty: Annotated[
+        str | None, typer.Option(help="A bundled one, as liver or gastro.  [default: the name of the .xlsx]")
+    ] = None,
+    language: Language = "zh",
 ) -> None:
-    """Write all knowledge, with your edits, as GraphML or tables. `load` restores either."""
-    from dxgraph.api import exporting
+    """Write all knowledge, with your edits, as GraphML or tables; or one specialty as a workbook to review."""
+    from dxgraph.api import exporting, specialties
 
+    if specialty or output.suffix.lower() == ".xlsx":
+        rows = specialties.export_specialty(specialty or output.stem, output, language=language, overwrite=overwrite)
+        typer.echo(f"Wrote {output}. Rows: {', '.join(f'{name} {count:,}' for name, count in rows.items())}.")
+        return
     nodes, relationships = exporting.export(output, overwrite=overwrite)
     typer.echo(f"Wrote {nodes:,} nodes and {relationships:,} relationships to {output}.")
 
 
+def template(
+    output: Annotated[Path, typer.Argument(help="An .xlsx file.")],
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a file of that name.")] = False,
+    language: Language = "zh",
+) -> None:
+    """Write an empty workbook in which to add a specialty."""
+    from dxgraph.api import specialties
+
+    specialties.template(output, language=language, overwrite=overwrite)
+    typer.echo(f"Wrote {output}. Its first sheet says how to fill it in.")
+
+
 def _show(report: "LoadReport", review: Path | None) -> None:
-    nodes = f"nodes +{report.nodes_added:,} ~{report.nodes_changed:,} -{report.nodes_removed:,}"
-    edges = f"relationships +{report.edges_added:,} ~{report.edges_changed:,} -{report.edges_removed:,}"
-    summary = f"{nodes}, {edges}" if report.changed else "nothing changed"
-    typer.echo(f"{report.source}: {summary}{' (dry run)' if report.dry_run else ''}")
-    for notice in report.notices[:_NOTICES_SHOWN]:
-        typer.echo(f"  {notice.kind}: {notice.subject}: {notice.message}")
-    if len(report.notices) > _NOTICES_SHOWN:
-        where = f"All are in {review}." if review else "--review FILE writes them all to a table."
-        typer.echo(f"  …and {len(report.notices) - _NOTICES_SHOWN:,} more. {where}")
+    from dxgraph.reports.loads import render_load
+
+    typer.echo(render_load(report, review))

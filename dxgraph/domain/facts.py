@@ -1,6 +1,6 @@
 """What an ETL adapter makes of a file: concepts and the facts between them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -36,12 +36,23 @@ class Fact(NamedTuple):
     origin: str = ""
 
 
+class Revision(NamedTuple):
+    """What a reviewer changed and deleted in an exported specialty. A pair is as exported, and as it came back."""
+
+    specialty: str = ""
+    changed_nodes: Sequence[tuple[Node, Node]] = ()
+    changed_facts: Sequence[tuple[Fact, Fact]] = ()
+    removed_nodes: Sequence[Node] = ()
+    removed_facts: Sequence[Fact] = ()
+
+
 @dataclass(frozen=True)
 class Source:
     """Everything that is loaded, reloaded and unloaded under one name.
 
     A source that `annotates` makes no node: it offers fields to the nodes of these names, whenever they come.
     `files` are the paths that it was read from. Unless it is `named_by_user`, it replaces no other files' source.
+    With a `revision` it edits other sources' facts too, for as long as it is loaded.
     """
 
     name: str
@@ -53,3 +64,4 @@ class Source:
     annotates: bool = False
     files: list[str] = field(default_factory=list)
     named_by_user: bool = False
+    revision: Revision | None = None

@@ -1,5 +1,6 @@
 """What predictors return: one row for each note."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Literal, Protocol
 
@@ -35,7 +36,8 @@ class Evidence(Struct, frozen=True, gc=False):
 
     `basis` is present, absent, history or family for a finding; or stated, suspected, named, known or opinion for a
     disease's name. `spans` has all the words behind it. `through` names the finding that the graph links to the
-    disease, if that is a more general one than the note's, or for a denial a more specific one.
+    disease, if that is a more general one than the note's, or for a denial a more specific one. `reviewed_by` names
+    whoever reviewed that link.
     """
 
     finding: str
@@ -46,6 +48,7 @@ class Evidence(Struct, frozen=True, gc=False):
     end: int | None = None
     spans: tuple[tuple[int, int], ...] = ()
     through: str | None = None
+    reviewed_by: str | None = None
 
     @property
     def described(self) -> str:
@@ -69,6 +72,15 @@ class Diagnosis(Struct, frozen=True):
     against: list[Evidence]
     probability: float | None = None
     role: Role | None = None
+    reviewed_by: str | None = None
+
+    @property
+    def review(self) -> str:
+        """Who reviewed what: the disease's own row, and how much of this evidence. Empty if nobody did."""
+        items = [*self.evidence, *self.against]
+        counts = Counter(item.reviewed_by for item in items if item.reviewed_by)
+        facts = [f"{count} of {len(items)} findings by {reviewer}" for reviewer, count in counts.most_common()]
+        return ", ".join([f"the disease by {self.reviewed_by}"] * bool(self.reviewed_by) + facts)
 
 
 class Urgent(Struct, frozen=True, gc=False):

@@ -8,6 +8,8 @@ import msgspec
 from dxgraph.domain.characters import key_of
 from dxgraph.domain.facts import Fact, Node, Ref, Source
 from dxgraph.domain.knowledge import Alias, Concept, Edge, Knowledge, Scope
+from dxgraph.domain.namesakes import with_namesakes_settled
+from dxgraph.domain.network import NETWORK
 from dxgraph.domain.vocabularies import properties_in
 from dxgraph.etl.load_report import refuse
 
@@ -50,7 +52,8 @@ def knowledge_of(sources: Sequence[Source], scope: Scope, problems: list[str] | 
     ordered = {name: [found[pair] for pair in sorted(found)] for name, found in edges.items()}
     named = [aliases[pair] for pair in sorted(aliases)]
     content = msgspec.json.encode([concepts, ordered, named], order="sorted")
-    return Knowledge(concepts, ordered, named, hashlib.sha256(content).hexdigest()[:12])
+    knowledge = Knowledge(concepts, ordered, named, hashlib.sha256(content).hexdigest()[:12])
+    return with_namesakes_settled(knowledge) if scope == NETWORK else knowledge
 
 
 def extended(knowledge: Knowledge, source: Source, scope: Scope) -> Knowledge:

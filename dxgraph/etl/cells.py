@@ -9,7 +9,7 @@ from dxgraph.domain.facts import Fact, Node, Ref
 from dxgraph.errors import InputError
 from dxgraph.files.rows import Row
 
-_SEPARATOR = re.compile(r"[|｜]")
+_SEPARATOR = re.compile(r"[|｜\n]")
 
 
 def items(row: Row, column: str) -> list[str]:

@@ -12,13 +12,16 @@ from dxgraph.etl.export_files import FILES, SOURCES, is_export
 from dxgraph.etl.icd_codes import codes_source, holds_codes
 from dxgraph.etl.load_report import Notice
 from dxgraph.etl.network_triples import triples_source, vocabulary_of
-from dxgraph.etl.tables import HEADERS, read_source
+from dxgraph.etl.recognising import is_table_header, kind_of_tables
+from dxgraph.etl.revisions import read_revision
+from dxgraph.etl.tables import read_source
 from dxgraph.files.tcm_records import holds_tcm_records
-from dxgraph.files.triples import TripleRow, holds_triples, is_openke, read_triples
+from dxgraph.files.triple_records import TripleRow
+from dxgraph.files.triples import holds_triples, is_openke, read_triple_files
 from dxgraph.graph.bulk import collector_paused
 
 # In the order of loading: tables may name a crawl's diseases.
-_KINDS = ("export", "tcm", "crawl", "triples", "tables", "codes")
+_KINDS = ("export", "revision", "tcm", "crawl", "triples", "tables", "codes")
 
 
 class Options(NamedTuple):
@@ -29,18 +32,20 @@ class Options(NamedTuple):
 
 
 def kind_of(path: Path) -> str:
-    """export, crawl, codes, triples, records (of TCM) or tables. A file that is none is left for the last to refuse."""
+    """export, revision, crawl, codes, triples, records (of TCM) or tables, whose reader refuses any other file."""
     if is_export(path):
         return "export"
     if not path.is_file():
         return "triples" if is_openke(path) else "tables"
     if (path.parent / SOURCES).is_file() and path.name in FILES:
         raise InputError(f"{path} is part of an export. Load its folder.")
+    if kind := kind_of_tables(path):
+        return kind
     if holds_crawl(path):
         return "crawl"
     if holds_codes(path):
         return "codes"
-    if holds_triples(path, HEADERS):
+    if holds_triples(path, is_table_header):
         return "triples"
     try:
         return "records" if holds_tcm_records(path) else "tables"
@@ -71,6 +76,10 @@ def read_sources(
     kinds: Mapping[str, Sequence[Path]], name: str | None, options: Options
 ) -> list[tuple[Source, list[Notice]]]:
     """One source for each kind, with its adapter's notices."""
+    if "revision" in kinds:
+        if sum(map(len, kinds.values())) > 1:
+            raise InputError(f"{kinds['revision'][0]} is an exported specialty. Load it by itself.")
+        return [(read_revision(kinds["revision"][0], name), [])]
     names = [name or name_of(paths) for paths in kinds.values()]
     if len(set(names)) < len(names):
         raise InputError("Files of two kinds would give two sources one name. Load each kind by itself, with --source.")
@@ -96,4 +105,4 @@ def _read(kind: str, paths: Sequence[Path], name: str, options: Options) -> tupl
 
 
 def _triples(paths: Sequence[Path], options: Options) -> list[TripleRow]:
-    return [triple for path in paths for triple in read_triples(path, options.order, options.relations)]
+    return read_triple_files(paths, options.order, options.relations)

@@ -32,6 +32,11 @@ def holds_codes(path: Path) -> bool:
     return 2 * sum(map(bool, codes)) > len(codes) and not ours
 
 
+def is_header_of_codes(headers: Sequence[str]) -> bool:
+    """疾病名称 and a code also begin a Chinese table of diseases, which says more of them."""
+    return any(header in _NAMES for header in headers) and sum(h not in (*_CODES, "性别", "备注") for h in headers) == 1
+
+
 def codes_source(paths: Sequence[Path], name: str) -> tuple[Source, list[Notice]]:
     """Where two rows have one name, the first counts."""
     offers: dict[str, Node] = {}

@@ -13,7 +13,17 @@ from dxgraph.graph.snapshot import EdgeId, Snapshot
 DESCRIPTIVE = ("departments", "description")
 _PROBLEMS_SHOWN = 20
 _CHARACTERS_SHOWN = 60
-_FIRST_KINDS = {"counted": 0, "conflict": 1, "skipped": 2, "kept": 3}
+_COUNTS = [f"{things}_{verb}" for things in ("nodes", "edges") for verb in ("added", "changed", "removed")]
+_FIRST_KINDS = {"counted": 0, "conflict": 1, "skipped": 2, "kept": 3, "revised": 9}
+
+_JOIN_MESSAGES = {
+    "new": "It is new.",
+    "name": "It joins {concept}.",
+    "alias": "It is an alias of {concept}, and joins it: its facts hold for every wording of {concept}.",
+    "subtype": "It was an alias of {concept}. You name both, so it is now a kind of {concept}.",
+    "apart": "It stays apart from {concept}, but names no site, and so counts at any. Name its site.",
+    "namesake": "It and {concept} are a disease and a finding. They now count as one, with the facts of both.",
+}
 
 
 class Notice(NamedTuple):
@@ -28,16 +38,57 @@ class Notice(NamedTuple):
     unread      a row of another project's file cannot be used
     counted     what was made of a crawl, codes, records or triples
     undivided   a syndrome's name, or part of it, names no element
+    revised     an exported specialty's workbook changes or deletes it
     """
 
-    kind: Literal["kept", "conflict", "skipped", "clash", "overridden", "undone", "unread", "counted", "undivided"]
+    kind: Literal[
+        "kept", "conflict", "skipped", "clash", "overridden", "undone", "unread", "counted", "undivided", "revised"
+    ]
     subject: str
     message: str
     origin: str = ""
 
 
+class Join(NamedTuple):
+    """What one of a source's names means in the graph. `concept` is that one's name, and `how` is one of these.
+
+    new       nothing there has the name
+    name      a concept has it
+    alias     it is another name of `concept`, whose every wording now counts for it
+    subtype   it was an alias of `concept`, and is now a kind of it
+    apart     it is `concept` without its site, and is a finding of its own even if it was an alias of that
+    namesake  it is a disease and `concept` a finding, or the reverse: they count as one, with the facts of both
+    """
+
+    name: str
+    label: str
+    how: Literal["new", "name", "alias", "subtype", "apart", "namesake"]
+    concept: str = ""
+    origin: str = ""
+
+    @property
+    def message(self) -> str:
+        return _JOIN_MESSAGES[self.how].format(name=self.name, concept=self.concept)
+
+
+class ChangedCase(NamedTuple):
+    """A labelled case whose main diagnosis or urgent diseases change. It holds none of the note's text."""
+
+    id: str
+    effect: Literal["now wrong", "alert lost", "now right", "changed"]
+    labelled: str
+    before: str
+    after: str
+
+    @property
+    def message(self) -> str:
+        return f"{self.before} → {self.after} (labelled {self.labelled})"
+
+
 @dataclass(frozen=True)
 class LoadReport:
+    """`cases` counts the labelled cases that a dry run tried. `changed_cases` has the worst first."""
+
     source: str
     nodes_added: int = 0
     nodes_changed: int = 0
@@ -47,6 +98,9 @@ class LoadReport:
     edges_removed: int = 0
     notices: Sequence[Notice] = ()
     dry_run: bool = False
+    joins: Sequence[Join] = ()
+    cases: int = 0
+    changed_cases: Sequence[ChangedCase] = ()
 
     @property
     def changed(self) -> bool:
@@ -57,6 +111,11 @@ class LoadReport:
         """With an adapter's too. The counts come first, and then what concerns the user's edits."""
         merged = sorted([*self.notices, *notices], key=lambda notice: _FIRST_KINDS.get(notice.kind, len(_FIRST_KINDS)))
         return replace(self, notices=merged)
+
+    def plus(self, other: "LoadReport") -> "LoadReport":
+        """With the counts and the notices of another step of the same load."""
+        counts = {name: getattr(self, name) + getattr(other, name) for name in _COUNTS}
+        return replace(self, notices=[*other.notices, *self.notices], **counts)
 
     def of(self, *kinds: str) -> list[Notice]:
         return [notice for notice in self.notices if notice.kind in kinds]

@@ -2,11 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 from dxgraph.domain.facts import Source
 from dxgraph.errors import InputError
+from dxgraph.etl.amendments import write_amendments
+from dxgraph.etl.joining import CONSULTED_LABELS, is_users_network
 from dxgraph.etl.load_report import LoadReport
 from dxgraph.etl.merge import Plan, plan_load, plan_unload
 from dxgraph.etl.provenance import check_replacement
@@ -32,7 +36,8 @@ def load(graph: Graph, source: Source, dry_run: bool = False, reset: bool = Fals
         return load_together(graph, [source], reset, version)[0]
     source = _checked(source)
     check_schema(graph, _labels(source))
-    return _report(source.name, read_whole(graph, lambda: _plan(graph, source, version, reset))[1], dry_run=True)
+    _, plan = read_whole(graph, lambda: _plan(graph, read_records(graph), source, version, reset))
+    return _report(source.name, plan, dry_run=True)
 
 
 @collector_paused()
@@ -41,15 +46,22 @@ def load_together(graph: Graph, sources: Sequence[Source], reset: bool = False, 
     sources = list(map(_checked, sources))
     ensure_schema(graph, set().union(*map(_labels, sources)))
     with exclusive(graph) as transaction:
-        return [_report(source.name, _merge(transaction, source, version, reset)) for source in sources]
+        return [_merge(transaction, source, version, reset) for source in sources]
 
 
 @collector_paused()
 def rehearse(
-    graph: Graph, sources: Sequence[Source], reset: bool = False, after: Sequence[Source] = ()
+    graph: Graph,
+    sources: Sequence[Source],
+    reset: bool = False,
+    after: Sequence[Source] = (),
+    observe: Callable[[Transaction], None] | None = None,
 ) -> list[LoadReport]:
-    """A dry run of sources that build on each other, and on `after`: they are written in turn, and rolled back."""
-    if len(sources) == 1 and not after:
+    """A dry run of sources that build on each other, and on `after`: they are written in turn, and rolled back.
+
+    `observe` may read the graph just before the sources are written, and just after.
+    """
+    if len(sources) == 1 and not (after or observe or sources[0].revision):
         return [load(graph, sources[0], dry_run=True, reset=reset)]
     sources, after = list(map(_checked, sources)), list(map(_checked, after))
     check_schema(graph, set().union(*map(_labels, [*after, *sources])))
@@ -59,7 +71,11 @@ def rehearse(
             # An upgrade that cannot be merged is passed over by a real load too.
             with suppress(InputError):
                 _merge(transaction, source, "", reset=False)
-        reports = [_report(source.name, _merge(transaction, source, "", reset), dry_run=True) for source in sources]
+        if observe:
+            observe(transaction)
+        reports = [replace(_merge(transaction, source, "", reset), dry_run=True) for source in sources]
+        if observe:
+            observe(transaction)
         transaction.roll_back()
     return reports
 
@@ -73,10 +89,11 @@ def unload(graph: Graph, name: str) -> LoadReport:
         raise InputError(f"No source named {name} is loaded. Loaded sources: {', '.join(loaded) or 'none'}.")
     with exclusive(graph) as transaction:
         records = read_records(transaction)
+        amended = write_amendments(transaction, records, name, None, reset=False)
         snapshot = read_snapshot(transaction, records[name].labels, name)
         plan = plan_unload(snapshot, records, name)
         _write(transaction, snapshot, plan, name)
-    return _report(name, plan)
+    return _report(name, plan).plus(amended)
 
 
 def read_records(reader: Reader) -> dict[str, Record]:
@@ -94,10 +111,12 @@ def _labels(source: Source) -> set[str]:
     return {node.label for node in source.nodes} | {label for choice in choices for label in choice.split("|")}
 
 
-def _plan(reader: Reader, source: Source, version: str, reset: bool) -> tuple[Snapshot, Plan]:
-    records = read_records(reader)
+def _plan(
+    reader: Reader, records: dict[str, Record], source: Source, version: str, reset: bool
+) -> tuple[Snapshot, Plan]:
     earlier = records[source.name].labels if source.name in records else set()
-    snapshot = read_snapshot(reader, _labels(source) | earlier, source.name)
+    consulted = CONSULTED_LABELS if is_users_network(source) else ()
+    snapshot = read_snapshot(reader, {*_labels(source), *earlier, *consulted}, source.name)
     plan = plan_load(snapshot, records, source, version or _content_hash(source), reset)
     for merged in plan.records:
         if merged.name == source.name and source.name in records:
@@ -105,14 +124,22 @@ def _plan(reader: Reader, source: Source, version: str, reset: bool) -> tuple[Sn
     return snapshot, plan
 
 
-def _merge(transaction: Transaction, source: Source, version: str, reset: bool) -> Plan:
-    snapshot, plan = _plan(transaction, source, version, reset)
+def _merge(transaction: Transaction, source: Source, version: str, reset: bool) -> LoadReport:
+    records = read_records(transaction)
+    is_loaded = source.name in records and records[source.name].loaded
+    if source.revision and not any((is_loaded, source.nodes, source.facts, *source.revision[1:])):
+        return LoadReport(source.name)
+    amended = write_amendments(transaction, records, source.name, source.revision, reset)
+    snapshot, plan = _plan(transaction, records, source, version, reset)
     _write(transaction, snapshot, plan, source.name)
-    return plan
+    return _report(source.name, plan).plus(amended)
 
 
 def _content_hash(source: Source) -> str:
-    content = [[node[:3] for node in source.nodes], [fact[:4] for fact in source.facts]]
+    content: list[list[Any]] = [[node[:3] for node in source.nodes], [fact[:4] for fact in source.facts]]
+    if revision := source.revision:
+        content.append([item[:3] for item in (*revision.removed_nodes, *revision.removed_facts)])
+        content += [node[:3] for _, node in revision.changed_nodes], [fact[:4] for _, fact in revision.changed_facts]
     return hashlib.sha256(json.dumps(content, check_circular=False).encode()).hexdigest()[:16]
 
 
@@ -134,4 +161,5 @@ def _report(name: str, plan: Plan, dry_run: bool = False) -> LoadReport:
         edges_removed=len(changes.removed_edges),
         notices=plan.notices,
         dry_run=dry_run,
+        joins=plan.joins,
     )

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dxgraph.domain.facts import Properties, Source
-from dxgraph.etl.load_report import DESCRIPTIVE, Notice, brief
+from dxgraph.etl.load_report import DESCRIPTIVE, Join, Notice, brief
 from dxgraph.etl.merge_nodes import Definition, definition, is_edited, merge_fields
 from dxgraph.etl.records import Claim, Record, offered
 from dxgraph.etl.resolving import Resolved
@@ -26,6 +26,7 @@ class Plan:
     changes: Changes = field(default_factory=Changes)
     records: list[Record] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+    joins: list[Join] = field(default_factory=list)
 
 
 def plan_load(
@@ -89,7 +90,7 @@ class _Merge:
         for node in {**self.base.nodes, **self.record.nodes, **gained, **lost}:
             self._merge_node(node, gained[node] - lost[node])
         records = [record for record in (self.record, *self.others) if record != self.stored.get(record.name)]
-        return Plan(self.changes, records, self.notices)
+        return Plan(self.changes, records, self.notices, self.incoming.joins)
 
     def _claim_nodes(self) -> None:
         for node, claim in self.incoming.nodes.items():

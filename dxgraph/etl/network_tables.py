@@ -1,18 +1,22 @@
 """Adapters for the tables of the diagnostic network: diseases, terms, findings, evidence and rivals."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
 
 from dxgraph.domain import network
-from dxgraph.domain.characters import key_of
+from dxgraph.domain.characters import fold, key_of
 from dxgraph.domain.facts import Fact, Node, Ref
 from dxgraph.errors import InputError
-from dxgraph.etl import cells
+from dxgraph.etl import cells, definitions
 from dxgraph.etl.icd_codes import ICD10
 from dxgraph.etl.lab_tables import measure_facts
 from dxgraph.files.rows import Row
 
 EVIDENCE = "Finding|Disease"
-_YES_NO = {"yes": True, "true": True, "是": True, "1": True, "no": False, "false": False, "否": False, "0": False}
+_YES = {spelling: value == "yes" for value, others in definitions.YES_NO.items() for spelling in (value, *others)}
+_DAY = re.compile(r"(\d{4})[-/.年]?(\d\d?)[-/.月]?(\d\d?)日?(?: [\d:.]+)?")
 
 
 def disease_row(row: Row) -> Iterator[Node | Fact]:
@@ -22,8 +26,8 @@ def disease_row(row: Row) -> Iterator[Node | Fact]:
         *disease,
         **_as_a_diagnosis(row),
         prevalence=cells.numbers(row, "prevalence", (1, len(network.AGE_BANDS) + 1)) or None,
-        urgency=cells.choice(row, "urgency", network.URGENCIES),
-        **{column: _yes_or_no(row, column) for column in ("nonspecific", "lethal", "needs_test")},
+        **_fields(row, definitions.DISEASES),
+        **_review(row),
     )
     yield from cells.aliases(row, "aliases", disease)
     yield from parts(row, disease, "Term")
@@ -33,17 +37,17 @@ def disease_row(row: Row) -> Iterator[Node | Fact]:
 
 def term_row(row: Row) -> Iterator[Node | Fact]:
     term = Ref("Term", cells.required(row, "term"))
-    yield cells.define(row, *term, role=cells.choice(row, "role", network.ROLES))
+    yield cells.define(row, *term, **_fields(row, definitions.TERMS))
     yield from cells.aliases(row, "wordings", term)
     yield from cells.links(row, "is_a", term, "IS_A", "Term")
 
 
 def finding_row(row: Row) -> Iterator[Node | Fact]:
     finding = Ref("Finding", cells.required(row, "finding"))
-    kind = cells.choice(row, "kind", (*network.MANIFESTATION_KINDS, *network.RESULT_KINDS, "other"))
-    yield cells.define(row, *finding, kind=kind, alarm=_yes_or_no(row, "alarm"), **_as_a_diagnosis(row))
+    fields = _fields(row, definitions.FINDINGS)
+    yield cells.define(row, *finding, **fields, **_as_a_diagnosis(row), **_review(row))
     yield from cells.aliases(row, "aliases", finding)
-    yield from parts(row, finding, EVIDENCE if kind == "pattern" else "Term")
+    yield from parts(row, finding, EVIDENCE if fields["kind"] == "pattern" else "Term")
     yield from cells.links(row, "is_a", finding, "IS_A", "Finding")
     if measure := row.cells.get("measure"):
         yield from measure_facts(finding, measure, row.origin)
@@ -60,21 +64,22 @@ def evidence_row(row: Row) -> Iterator[Node | Fact]:
     disease = Ref("Disease", cells.required(row, "disease"))
     cells.required(row, "findings")
     cells.required(row, "grade")
-    grade = cells.choice(row, "grade", (*network.GRADES, *network.CONTRADICTIONS, "requires"))
-    when = cells.choice(row, "when", network.TIMES) or "present"
-    for name in cells.items(row, "findings"):
+    grade = cells.choice(row, "grade", (*network.GRADES, *network.CONTRADICTIONS, "requires", definitions.DELETE))
+    stated = {"when": cells.choice(row, "when", network.TIMES) or "present", **_review(row)}
+    for name in cells.items(row, "findings") if grade != definitions.DELETE else ():
         finding = Ref(EVIDENCE, name)
         if grade == "requires":
-            yield Fact(disease, "REQUIRES", finding, {"when": when}, row.origin)
+            yield Fact(disease, "REQUIRES", finding, stated, row.origin)
         else:
             relationship_type = "CONTRADICTS" if grade in network.CONTRADICTIONS else "INDICATES"
-            yield Fact(finding, relationship_type, disease, {"grade": grade, "when": when}, row.origin)
+            graded = {"grade": grade, **stated} | ({"reviewed_grade": grade} if "reviewed_by" in stated else {})
+            yield Fact(finding, relationship_type, disease, graded, row.origin)
 
 
 def rival_row(row: Row) -> Iterator[Node | Fact]:
     disease, rival = (Ref("Disease", cells.required(row, column)) for column in ("disease", "rival"))
     told_by = cells.items(row, "told_by")
-    stated = {"told_by": told_by, "rank": next(iter(cells.numbers(row, "rank")), None)}
+    stated = {"told_by": told_by, "rank": next(iter(cells.numbers(row, "rank")), None), **_review(row)}
     yield Fact(disease, "HAS_DIFFERENTIAL", rival, {name: cell for name, cell in stated.items() if cell}, row.origin)
 
 
@@ -93,18 +98,37 @@ def parts(row: Row, whole: Ref, label: str) -> Iterator[Fact]:
 
 
 def _as_a_diagnosis(row: Row) -> dict[str, object]:
-    """The columns that diseases and findings share: a code, a course, and who can have it."""
+    """The columns that diseases and findings share: a code, and the ages that can have it."""
     code = row.cells.get("icd10", "")
     code = code[:1].upper() + code[1:]
     if code and not ICD10.fullmatch(code):
         raise InputError(f"{row.origin}: `icd10` is {code!r}, which is not a code like K35.800.")
     return {
         "icd10": code or None,
-        "course": cells.choice(row, "course", network.COURSES),
-        "sex": cells.choice(row, "sex", network.SEXES),
         **{column: next(iter(cells.numbers(row, column)), None) for column in ("age_min", "age_max")},
     }
 
 
+def _fields(row: Row, table: definitions.TableDefinition) -> dict[str, object]:
+    fields: dict[str, object] = {}
+    for name, _, _, values, _ in (column for column in table.columns if column.role == "field"):
+        if values is definitions.YES_NO:
+            fields[name] = _yes_or_no(row, name)
+        else:
+            fields[name] = cells.choice(row, name, values) if values else row.cells.get(name) or None
+    return fields
+
+
+def _review(row: Row) -> dict[str, str]:
+    reviewer, day = row.cells.get("reviewed_by"), row.cells.get("reviewed_on")
+    if not day:
+        return {"reviewed_by": reviewer} if reviewer else {}
+    with suppress(ValueError):
+        if found := _DAY.fullmatch(fold(day)):
+            reviewed_on = date(*map(int, found.groups())).isoformat()
+            return {"reviewed_by": cells.required(row, "reviewed_by"), "reviewed_on": reviewed_on}
+    raise InputError(f"{row.origin}: `reviewed_on` is {day!r}, but must be a day with its year first: 2025-03-14.")
+
+
 def _yes_or_no(row: Row, column: str) -> bool | None:
-    return _YES_NO.get(cells.choice(row, column, _YES_NO) or "")
+    return _YES.get(cells.choice(row, column, _YES) or "")

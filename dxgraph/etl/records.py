@@ -27,6 +27,19 @@ class Claim(NamedTuple):
     leftover: bool = False
 
 
+class Amendment(NamedTuple):
+    """A revision's change to something that it does not own, with what is needed to take it back.
+
+    `subject` is ("field", node, name), ("node", node) or ("edge", start, type, end, source). None is for not there.
+    `supplied` is what the sources said of it at the time.
+    """
+
+    subject: tuple[str, ...]
+    before: Any
+    after: Any
+    supplied: Any = None
+
+
 def offered(offers: Mapping[NodeId, Properties], node: NodeId, name: object) -> Claim | None:
     """What a source that only annotates says of a node: by its exact name, or else by the one it was loaded under."""
     named = next((named for named in ((node[0], key_of(str(name))), node) if named in offers), None)
@@ -38,6 +51,7 @@ class Record:
     """`renamed` and `joined` give the key of each name whose node has another: through `was`, or in any other way.
 
     `offers` holds, by label and normalised name, the fields of a source that only annotates.
+    A revision of a `specialty` has `amendments` besides the facts that it adds.
     """
 
     name: str
@@ -54,6 +68,8 @@ class Record:
     vocabulary: Vocabulary = "network"
     offers: dict[NodeId, Properties] = field(default_factory=dict)
     files: list[str] = field(default_factory=list)
+    specialty: str = ""
+    amendments: list[Amendment] = field(default_factory=list)
 
     @property
     def labels(self) -> set[str]:
@@ -73,8 +89,10 @@ def encode(record: Record) -> dict[str, Any]:
         rows[name] = [[place[node], text] for node, text in getattr(record, name).items()]
     rows["ids"] = list(place)
     rows["offers"] = [[*named, fields] for named, fields in record.offers.items()]
+    if record.specialty:
+        rows |= {"specialty": record.specialty, "amendments": record.amendments}
     # The standard library's JSON, because it keeps an infinite limit of a range.
-    packed = zlib.compress(json.dumps(rows, ensure_ascii=False, separators=(",", ":")).encode(), level=3)
+    packed = zlib.compress(json.dumps(rows, ensure_ascii=False, separators=(",", ":"), default=str).encode(), 3)
     plain = {name: getattr(record, name) for name in ("name", "tier", "bundled", "version", "loaded", "vocabulary")}
     return plain | {
         "nodes": len(record.nodes),
@@ -99,4 +117,6 @@ def decode(stored: dict[str, Any]) -> Record:
         renamed={ids[node]: key for node, key in rows["renamed"]},
         joined={ids[node]: key for node, key in rows["joined"]},
         offers={(label, key): fields for label, key, fields in rows.get("offers", ())},
+        specialty=rows.get("specialty", ""),
+        amendments=[Amendment(tuple(subject), *states) for subject, *states in rows.get("amendments", ())],
     )

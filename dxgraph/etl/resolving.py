@@ -5,7 +5,8 @@ from typing import Any
 
 from dxgraph.domain.characters import key_of
 from dxgraph.domain.facts import Fact, Node, Properties, Ref, Source
-from dxgraph.etl.load_report import DESCRIPTIVE, Notice, NoticeNames, brief, refuse
+from dxgraph.etl.joining import Joiner
+from dxgraph.etl.load_report import DESCRIPTIVE, Join, Notice, NoticeNames, brief, refuse
 from dxgraph.etl.name_index import NameIndex
 from dxgraph.etl.records import Claim, Record, offered
 from dxgraph.graph.identity import NodeId, unused_id
@@ -26,6 +27,7 @@ class Resolved:
         self.joined: dict[NodeId, str] = {}
         self.offers: dict[NodeId, Properties] = {}
         self.clashes: list[Notice] = []
+        self.joins: list[Join] = []
         self.names = NoticeNames(snapshot, self.nodes, records.values())
         if source.annotates:
             self._annotate(source, snapshot)
@@ -33,6 +35,8 @@ class Resolved:
         self._source, self._earlier = source, records[source.name]
         self._index = NameIndex(snapshot, records, source)
         self._defined: dict[NodeId, NodeId] = {}
+        self._found: dict[Ref, NodeId] = {}
+        self._joiner = Joiner(source, snapshot, self._index, self.names)
         self._define_nodes()
         # What this source alone defined, and defines no more, would not be there on a first load either.
         self._dropped = {
@@ -41,6 +45,7 @@ class Resolved:
             if node not in self.nodes and not claim.leftover and self._index.only_of(node, source.name)
         }
         self._link_facts()
+        self.joins = self._joiner.joins(self._defined, self._found)
 
     def _annotate(self, source: Source, snapshot: Snapshot) -> None:
         rows = {(row.label, key_of(row.name)): row for row in source.nodes}
@@ -64,12 +69,14 @@ class Resolved:
         self._join(waiting, self._own_node)
         self._join(waiting, index.by_name)
         self._join(waiting, index.by_key)
-        self._join(waiting, lambda named: index.remembered(named, earlier.joined))
-        self._join(waiting, index.by_alias)
+        parted = self._joiner.parted
+        self._join(waiting, lambda named: None if named in parted else index.remembered(named, earlier.joined))
+        self._join(waiting, lambda named: None if named in parted else index.by_alias(named))
         self._join(waiting, index.shared)
         taken = index.nodes | self.nodes.keys()
         for named, node in waiting.items():
-            if meanings := {*index.aliases.get(named, ()), *filter(None, [index.by_name(named)])}:
+            meanings = {*index.aliases.get(named, ()), *filter(None, [index.by_name(named)])}
+            if meanings and named not in parted:
                 message = f"It is also a name of {self.names.nodes(meanings)}, but became a node of its own."
                 self.clashes.append(Notice("clash", f"{node.label} {node.name}", message, node.origin))
             taken.add(new := unused_id(*named, taken))
@@ -117,7 +124,7 @@ class Resolved:
 
     def _link_facts(self) -> None:
         problems: dict[str, None] = {}
-        found: dict[Ref, NodeId] = {}
+        found = self._found
 
         def find(ref: Ref, origin: str) -> NodeId | None:
             try:
@@ -132,6 +139,9 @@ class Resolved:
             if start and end:
                 self._link(fact, (start, fact.type, end))
         refuse(list(problems))
+        for named, general in self._joiner.subtypes.items():
+            if self._defined[named] != general:
+                self.edges.setdefault((self._defined[named], "IS_A", general), {})
 
     def _link(self, fact: Fact, edge: EdgeId) -> None:
         if edge[0] == edge[2] and key_of(fact.start.name) != key_of(fact.end.name):
@@ -148,6 +158,8 @@ class Resolved:
         named = (concept[0], key_of(fact.start.name))
         meanings = {*self._index.aliases.get(named, ()), self._defined.get(named) or self._index.by_name(named)}
         others = {node for node in meanings if node and node != concept} - self._dropped
+        if general := self._joiner.subtypes.get((concept[0], key_of(fact.end.name))):
+            others.discard(general)
         if others and concept[0] not in _LABELS_THAT_SHARE_WORDINGS:
             own, rivals = self.names.name(concept), self.names.nodes(others)
             message = f"This alias of {own} is also a name of {rivals}. They stay separate."
@@ -163,6 +175,8 @@ class Resolved:
                 return self._defined[named]
         exact = [node for node in map(index.exact, choices) if node]
         aliased = {node for named in choices for node in index.aliases.get(named, ())} - self._dropped
+        if not exact and not any(named in self._earlier.joined for named in choices):
+            self._joiner.check_site(ref.name, aliased)
         candidates = [
             *(node for node in exact if node not in index.reference_nodes),
             *(aliased if len(aliased) == 1 else ()),
@@ -176,7 +190,8 @@ class Resolved:
                 return node
         if aliased:
             raise LookupError(f"{ref.name} is an alias of {self.names.nodes(aliased)}; name one of them")
-        raise LookupError(f"no {ref.label.replace('|', ' or ')} is named {ref.name}")
+        hint = self._joiner.hint(ref, self._defined)
+        raise LookupError(f"no {ref.label.replace('|', ' or ')} is named {ref.name}{hint}")
 
     def _combined(self, first: Properties, second: Properties, subject: str, origin: str) -> dict[str, Any]:
         for name, value in second.items():

@@ -1,6 +1,6 @@
 """The review table: every notice of a load, for a person to work through."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from dxgraph.errors import InputError
@@ -19,5 +19,15 @@ def check_review(path: Path, inputs: Iterable[Path] = ()) -> None:
 
 
 def write_review(path: Path, reports: Iterable[LoadReport]) -> None:
-    rows = ([report.source, *notice] for report in reports for notice in report.notices)
-    write_table(path, ["source", *Notice._fields], rows)
+    write_table(
+        path, ["source", *Notice._fields], ([report.source, *row] for report in reports for row in _rows(report))
+    )
+
+
+def _rows(report: LoadReport) -> Iterator[Sequence[str]]:
+    """A dry run lists every name. A load lists those that do not mean just what they say."""
+    yield from report.notices
+    for join in report.joins:
+        if report.dry_run or join.how not in ("new", "name"):
+            yield "new" if join.how == "new" else "joined", f"{join.label} {join.name}", join.message, join.origin
+    yield from ((case.effect, case.id, case.message, "") for case in report.changed_cases)

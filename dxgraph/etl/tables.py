@@ -1,7 +1,7 @@
 """Knowledge tables become one source: each table is recognised by its header, and rows about one thing add up."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,29 +9,12 @@ from typing import Any
 from dxgraph.domain.characters import key_of
 from dxgraph.domain.facts import Fact, Node, Properties, Source
 from dxgraph.errors import InputError, InputWarning
-from dxgraph.etl import lab_tables, network_tables, tcm_tables
+from dxgraph.etl import tcm_tables
+from dxgraph.etl.definitions import COMMENT
 from dxgraph.etl.load_report import refuse
-from dxgraph.files.rows import Row, read_rows
+from dxgraph.etl.recognising import KnowledgeTable, grids_of, is_revision, tables_among
+from dxgraph.files.rows import Row
 
-Adapter = Callable[[Row], Iterable[Node | Fact]]
-
-# The first entry whose columns a table has reads it.
-ADAPTERS: list[tuple[tuple[str, ...], Adapter]] = [
-    (("disease", "findings"), network_tables.evidence_row),
-    (("disease", "rival"), network_tables.rival_row),
-    (("disease",), network_tables.disease_row),
-    (("finding",), network_tables.finding_row),
-    (("examination", "invasive"), network_tables.examination_row),
-    (("term",), network_tables.term_row),
-    (("range_of",), lab_tables.range_row),
-    (("critical_of",), lab_tables.critical_row),
-    (("indicator",), lab_tables.indicator_row),
-    (("tcm_finding",), tcm_tables.finding_row),
-    (("tcm_term",), tcm_tables.term_row),
-    (("tcm_element",), tcm_tables.element_row),
-    (("tcm_syndrome",), tcm_tables.syndrome_row),
-]
-HEADERS = {column for columns, _ in ADAPTERS for column in columns}
 _TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _FOOTERS = ("合计", "总计", "小计", "total", "```")
 _LISTS_THAT_ADD_UP = ("slots", "told_by")
@@ -49,8 +32,12 @@ def read_source(paths: Sequence[Path], name: str, bundled: bool = False) -> Sour
 def read_tables(paths: Sequence[Path], problems: list[str]) -> Iterator[Node | Fact]:
     for path in paths:
         inside = sorted(file for file in path.rglob("[!~.]*") if file.suffix.lower() in _TABLE_SUFFIXES)
-        for table in inside if path.is_dir() else [path]:
-            yield from _read_table(table, problems)
+        for file in inside if path.is_dir() else [path]:
+            grids = grids_of(file)
+            if is_revision(grids):
+                raise InputError(f"{file} is an exported specialty. Load it by itself.")
+            for table in tables_among(grids):
+                yield from read_table(table, problems)
 
 
 class _Cells(dict[str, str]):
@@ -65,21 +52,21 @@ class _Cells(dict[str, str]):
         return super().get(column, default)
 
 
-def _read_table(table: Path, problems: list[str]) -> Iterator[Node | Fact]:
-    adapter, filled = None, set[str]()
-    asked = set(HEADERS)
-    for row in read_rows(table, HEADERS):
+def read_table(table: KnowledgeTable, problems: list[str]) -> Iterator[Node | Fact]:
+    filled, asked = set[str](), {COMMENT.name}
+    for row in table.rows:
         row = row._replace(cells=_Cells(row, asked))
         filled.update(name for name, cell in row.cells.items() if cell)
-        adapter = adapter or _adapter_for(row)
         if (first := next(iter(row.cells.values()), "")).lower() in _FOOTERS:
             problems.append(f"{row.origin}: {first} is no name. Remove this row.")
         try:
-            yield from list(adapter(row))
+            yield from list(table.adapter(row))
         except InputError as error:
             problems.append(str(error))
     if not problems and (unread := ", ".join(f"`{name}`" for name in sorted(filled - asked))):
-        warnings.warn(f"{table}: {unread} is no column of this kind of table, and was not read.", InputWarning, 2)
+        warnings.warn(
+            f"{table.origin}: {unread} is no column of this kind of table, and was not read.", InputWarning, 2
+        )
 
 
 def gather(read: Iterable[Node | Fact], name: str, problems: list[str], bundled: bool = False) -> Source:
@@ -110,11 +97,3 @@ def _add_up(first: Node | Fact, second: Node | Fact, subject: str, problems: lis
                 f"{second.origin}: `{field}` of {subject} is {value}, but {merged[field]} in {first.origin}."
             )
     return merged
-
-
-def _adapter_for(row: Row) -> Adapter:
-    for columns, adapter in ADAPTERS:
-        if all(column in row.cells for column in columns):
-            return adapter
-    known = "; ".join(" + ".join(columns) for columns, _ in ADAPTERS)
-    raise InputError(f"{row.origin}: this is no knowledge table. Its header needs one of: {known}.")

@@ -10,7 +10,7 @@ from dxgraph.domain.tcm import USUAL_WEIGHT
 from dxgraph.errors import InputError
 from dxgraph.etl.load_report import Notice
 from dxgraph.etl.tcm_records import undivided
-from dxgraph.files.triples import TripleRow
+from dxgraph.files.triple_records import TripleRow
 from dxgraph.text.syndrome_names import SyndromeNames, bare_name
 
 # What a relation may be mapped to, as the labels of its head and its tail.
@@ -44,7 +44,7 @@ def triples_source(
         else:
             unmapped[key_of(triple.head), key_of(triple.tail)].append(triple)
     for parallel in unmapped.values():
-        head, _, tail, origin = parallel[0]
+        head, _, tail, origin, *_ = parallel[0]
         relations = sorted({triple.relation for triple in parallel})
         facts.append(Fact(Ref("TcmEntity", head), "RELATED", Ref("TcmEntity", tail), {"relations": relations}, origin))
     origins = {end: fact.origin for fact in reversed(facts) for end in (fact.start, fact.end) if end.label != "Element"}

@@ -15,6 +15,7 @@ from dxgraph.files.permissions import copy_permissions, create_draft
 from dxgraph.files.scratch import scratch_folder
 
 if TYPE_CHECKING:
+    from xlsxwriter import Workbook
     from xlsxwriter.format import Format
     from xlsxwriter.worksheet import Worksheet
 
@@ -74,7 +75,8 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]
         raise InputError(f"{path}: a table's name must end in {', '.join(TABLE_SUFFIXES)}.")
     with atomic(path) as draft:
         if suffix == ".xlsx":
-            _write_workbook(draft, header, iter(rows))
+            with new_workbook(draft) as book:
+                _write_sheets(book, header, iter(rows))
         else:
             # Without the byte order mark, Excel reads UTF-8 as the local code page.
             with draft.open("w", encoding="utf-8-sig", newline="") as file:
@@ -86,31 +88,16 @@ def _defused(cell: Cell) -> Cell:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
-def _write_workbook(path: Path, header: Sequence[str], rows: Iterator[Sequence[Cell]]) -> None:
+@contextmanager
+def new_workbook(path: Path) -> Iterator["Workbook"]:
+    """Each sheet's rows must be written in order."""
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
-    first = list(islice(rows, 200))
-    widths = [_width(row[column] for row in [header, *first] if column < len(row)) for column in range(len(header))]
     # The rows are spooled beside the output, and not in a temporary folder that others share.
     book = Workbook(path, {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True})
-    bold, text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
-
-    def add_sheet() -> "Worksheet":
-        sheet = book.add_worksheet()
-        sheet.freeze_panes(1, 0)
-        for column, width in enumerate(widths):
-            sheet.set_column(column, column, width)
-        _write_row(sheet, 0, header, bold)
-        return sheet
-
     try:
-        sheet = add_sheet()
-        for count, row in enumerate(chain(first, rows)):
-            place = count % (_EXCEL_ROWS - 1)
-            if count and not place:
-                sheet = add_sheet()
-            _write_row(sheet, place + 1, row, text)
+        yield book
     finally:
         try:
             book.close()
@@ -118,7 +105,28 @@ def _write_workbook(path: Path, header: Sequence[str], rows: Iterator[Sequence[C
             raise error.args[0] from None
 
 
-def _write_row(sheet: "Worksheet", place: int, row: Sequence[Cell], style: "Format") -> None:
+def _write_sheets(book: "Workbook", header: Sequence[str], rows: Iterator[Sequence[Cell]]) -> None:
+    first = list(islice(rows, 200))
+    widths = [column_width(row[n] for row in [header, *first] if n < len(row)) for n in range(len(header))]
+    bold, text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
+
+    def add_sheet() -> "Worksheet":
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        for column, width in enumerate(widths):
+            sheet.set_column(column, column, width)
+        write_row(sheet, 0, header, bold)
+        return sheet
+
+    sheet = add_sheet()
+    for count, row in enumerate(chain(first, rows)):
+        place = count % (_EXCEL_ROWS - 1)
+        if count and not place:
+            sheet = add_sheet()
+        write_row(sheet, place + 1, row, text)
+
+
+def write_row(sheet: "Worksheet", place: int, row: Sequence[Cell], style: "Format") -> None:
     for column, cell in enumerate(row):
         if isinstance(cell, str) and cell:
             fitted = cell if len(cell) <= _EXCEL_CHARACTERS else cell[: _EXCEL_CHARACTERS - len(_CUT)] + _CUT
@@ -130,6 +138,6 @@ def _write_row(sheet: "Worksheet", place: int, row: Sequence[Cell], style: "Form
             sheet.write(place, column, cell)
 
 
-def _width(cells: Iterable[Cell]) -> int:
+def column_width(cells: Iterable[Cell]) -> int:
     # A Chinese character is two columns wide, as it is two bytes long in GBK.
     return min(60, 2 + max(6, *(len(str(cell)[:60].encode("gbk", "replace")) for cell in cells)))

@@ -12,6 +12,7 @@ from dxgraph.files.limits import JSON_MEGABYTES, LINE_CHARACTERS
 
 # The standard decoder takes what Python and pandas write (NaN, raw tabs), and keeps every digit of a long id.
 _decode = json.JSONDecoder(strict=False).decode
+_BLANKS = " \t\r\n\x1a\u3000"
 
 
 def rows_from(records: Iterable[Any], source: str = "records") -> Iterator[Row]:
@@ -34,6 +35,18 @@ def json_rows(path: Path, expected: Expected | None) -> Iterator[Row]:
     return (row for row in rows if row.error or any(row.cells.values()))
 
 
+def json_values(path: Path) -> Iterator[tuple[str, object]]:
+    """The origin and the value of each line, or of the one document, whatever its shape."""
+    if _is_document(path):
+        yield str(path), _read_document(path)
+        return
+    for number, line in enumerate(read_lines(path), 1):
+        try:
+            yield from [(f"{path}, row {number}", _decode(line))] if line.strip(_BLANKS) else ()
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path}, row {number}: {_cause(error)}.") from None
+
+
 def _is_document(path: Path) -> bool:
     with open_text(path) as file:
         lines = filter(str.strip, iter(lambda: file.readline(LINE_CHARACTERS), ""))
@@ -45,7 +58,7 @@ def _is_document(path: Path) -> bool:
 
 def _line_rows(path: Path) -> Iterator[Row]:
     for number, line in enumerate(read_lines(path), 1):
-        if line.strip(" \t\r\n\x1a\u3000"):
+        if line.strip(_BLANKS):
             origin = f"{path}, row {number}"
             try:
                 yield _row(origin, number, _decode(line))

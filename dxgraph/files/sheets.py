@@ -26,6 +26,17 @@ class Sheet(NamedTuple):
     name: str
     rows: Callable[[], Iterable[list[Any]]]
     merges: Sequence[Merge] = ()
+    hidden: bool = False
+
+
+class Grid(NamedTuple):
+    """One table of a file: a sheet, or all of a text file. `headers` are lower-cased, as its rows' are."""
+
+    origin: str
+    headers: list[str]
+    rows: Iterator[Row]
+    sheet: str = ""
+    hidden: bool = False
 
 
 class SheetBuilder:
@@ -68,8 +79,7 @@ class SheetBuilder:
 
 def sheet_rows(path: Path, sheets: Iterable[Sheet], expected: Expected | None) -> Iterator[Row]:
     """The sheet that fits best, and every other with the same header, which is how long tables are split."""
-    headers = ((sheet, find_header(list(islice(sheet.rows(), HEAD_ROWS)), expected)) for sheet in sheets)
-    if not (tables := [(sheet, header) for sheet, header in headers if header]):
+    if not (tables := _with_headers((sheet for sheet in sheets if not sheet.hidden), expected)):
         return
     best = max((header for _, header in tables), key=lambda header: header.matches)
     for sheet, header in tables:
@@ -78,6 +88,20 @@ def sheet_rows(path: Path, sheets: Iterable[Sheet], expected: Expected | None) -
             yield from grid_rows(source, _unmerged(sheet, header), header, expected)
         else:
             warnings.warn(f"{source} was not read: it has other columns.", InputWarning, stacklevel=2)
+
+
+def sheet_grids(path: Path, sheets: Iterable[Sheet], expected: Expected | None) -> Iterator[Grid]:
+    """Every sheet, each under its own header."""
+    tables = _with_headers(sheets, expected)
+    for sheet, header in tables:
+        origin = f"{path}, sheet {sheet.name}" if len(tables) > 1 else str(path)
+        rows = grid_rows(origin, _unmerged(sheet, header), header, expected)
+        yield Grid(origin, list(filter(None, map(header_key, header.names))), rows, sheet.name, sheet.hidden)
+
+
+def _with_headers(sheets: Iterable[Sheet], expected: Expected | None) -> list[tuple[Sheet, Header]]:
+    headers = ((sheet, find_header(list(islice(sheet.rows(), HEAD_ROWS)), expected)) for sheet in sheets)
+    return [(sheet, header) for sheet, header in headers if header]
 
 
 def _unmerged(sheet: Sheet, header: Header) -> Iterator[list[Any]]:

@@ -14,16 +14,19 @@ from dxgraph.files.sheets import Merge, Sheet, check_size
 _LAST_CELL = re.compile(rb'dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
 
 
-def workbook_sheets(path: Path) -> list[Sheet]:
-    """The visible sheets that hold anything."""
+def workbook_sheets(path: Path, with_hidden: bool = False) -> list[Sheet]:
+    """The sheets that hold anything."""
     try:
         check_size(path)
         _check_reach(path)
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
-        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        hidden = {sheet.name: sheet.visible != SheetVisibleEnum.Visible for sheet in book.sheets_metadata}
+        names = [name for name in hidden if with_hidden or not hidden[name]]
         sheets = (book.get_sheet_by_name(name, load_merged_cells=path.suffix != ".ods") for name in names)
-        return [Sheet(sheet.name, sheet.iter_rows, _merges(sheet)) for sheet in sheets if sheet.height]
+        return [
+            Sheet(sheet.name, sheet.iter_rows, _merges(sheet), hidden[sheet.name]) for sheet in sheets if sheet.height
+        ]
     except (CalamineError, zipfile.BadZipFile):
         # The library's message may quote a cell.
         raise InputError(f"{path}: this workbook is damaged, has a password, or is no workbook.") from None

@@ -36,7 +36,7 @@ def exclusive(graph: Graph) -> Iterator[Transaction]:
     raise ServerError("The graph's marker node cannot be locked. Run the command again.")
 
 
-def read_whole(graph: Graph, read: Callable[[], T]) -> T:
+def read_whole(graph: Graph | Transaction, read: Callable[[], T]) -> T:
     """The result of `read` at a time when no load was being committed."""
     earlier: list[object] = []
     for _ in range(_ATTEMPTS):
@@ -59,7 +59,7 @@ def read_whole(graph: Graph, read: Callable[[], T]) -> T:
     raise ServerError("The graph keeps changing while it is read. Run the command again when the loads have ended.")
 
 
-def _wait_for_load(graph: Graph) -> bool:
+def _wait_for_load(graph: Graph | Transaction) -> bool:
     """Lowering the flag needs the lock, so it waits for a running load. False if this account may not write."""
     try:
         graph.write(query("internal/lower_loading"))

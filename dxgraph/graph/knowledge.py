@@ -9,10 +9,12 @@ from typing import Any
 
 from dxgraph.domain.facts import Properties, Tier
 from dxgraph.domain.knowledge import Alias, Concept, Edge, Knowledge, Scope
+from dxgraph.domain.namesakes import with_namesakes_settled
+from dxgraph.domain.network import NETWORK
 from dxgraph.domain.vocabularies import properties_in
 from dxgraph.errors import KnowledgeWarning
 from dxgraph.graph.bulk import collector_paused
-from dxgraph.graph.connection import Graph
+from dxgraph.graph.connection import Graph, Transaction
 from dxgraph.graph.identity import NodeId, identify
 from dxgraph.graph.isolation import read_whole
 from dxgraph.graph.queries import query
@@ -42,7 +44,9 @@ class _Standing:
 
 
 @collector_paused()
-def read_knowledge(graph: Graph, scope: Scope, wanted: Callable[[str, str], bool] | None = None) -> Knowledge:
+def read_knowledge(
+    graph: Graph | Transaction, scope: Scope, wanted: Callable[[str, str], bool] | None = None
+) -> Knowledge:
     """The scope's concepts, their aliases and the edges between them. Equal edges share one `properties`.
 
     `wanted` chooses among edges by their type and source.
@@ -57,7 +61,8 @@ def read_knowledge(graph: Graph, scope: Scope, wanted: Callable[[str, str], bool
     edges, edge_content = _edges(groups, places, standing)
     aliases = _aliases(row["aliases"], places, standing)
     digest = hashlib.sha256(_canonical([concepts, edge_content, aliases]).encode()).hexdigest()
-    return Knowledge(concepts, edges, aliases, digest[:16])
+    knowledge = Knowledge(concepts, edges, aliases, digest[:16])
+    return with_namesakes_settled(knowledge) if scope == NETWORK else knowledge
 
 
 def _leave_out_other_sources(row: dict[str, Any], left_out: frozenset[str]) -> None:

@@ -77,6 +77,8 @@ def _diagnosis_lines(rank: int, diagnosis: Diagnosis) -> Iterator[str]:
         yield "      for: " + _listed(diagnosis.evidence, with_shares=True)
         if diagnosis.against:
             yield "      against: " + _listed(diagnosis.against, with_shares=False)
+        if review := diagnosis.review:
+            yield f"      reviewed: {review}"
 
 
 def _listed(evidence: list[Evidence], with_shares: bool) -> str:

@@ -3,8 +3,10 @@
 import json
 
 import pytest
+from xlsxwriter import Workbook
 
 import dxgraph
+from dxgraph.files.workbooks import workbook_sheets
 
 TABLES = {
     "diseases.csv": "disease,icd10,aliases,prevalence\n胃癌,C16.900,胃恶性肿瘤,0|0|3|40|180\n胃炎,,,\n",
@@ -45,3 +47,24 @@ def medical(written):
 @pytest.fixture
 def icd10(written):
     return written("icd10.txt", "J18.900 肺炎\nK29.700 胃炎\nC16.902 胃癌\nA09.x01+K93.8* 别的病\nJ45.900 支气管哮喘\n")
+
+
+@pytest.fixture
+def open_sheets():
+    """A function from a workbook to the rows of each of its sheets, hidden ones too."""
+    return lambda path: {sheet.name: list(sheet.rows()) for sheet in workbook_sheets(path, with_hidden=True)}
+
+
+@pytest.fixture
+def save_sheets():
+    def save(path, sheets, hidden=("dxgraph",)):
+        with Workbook(path, {"strings_to_formulas": False}) as book:
+            for name, rows in sheets.items():
+                sheet = book.add_worksheet(name)
+                for place, row in enumerate(rows):
+                    sheet.write_row(place, 0, row)
+                if name in hidden:
+                    sheet.hide()
+        return path
+
+    return save

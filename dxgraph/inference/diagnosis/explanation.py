@@ -11,6 +11,7 @@ from dxgraph.domain.observations import Observation, Span
 from dxgraph.domain.results import Diagnosis, Evidence
 from dxgraph.inference.diagnosis.assessment import Assessment
 from dxgraph.inference.diagnosis.picture import ClinicalPicture
+from dxgraph.inference.diagnosis.reviewers import reviewers_of
 from dxgraph.inference.diagnosis.terms import CONTRARY, DENIED
 from dxgraph.inference.noderank.network import Network
 
@@ -31,6 +32,7 @@ class Explainer:
         self._network, self._codes = network, codes
         self._names = names = [concept.name for concept in knowledge.concepts]
         self._links = [(link.grade, link.finding, names[link.finding]) for link in network.links]
+        self._reviewers = reviewers_of(knowledge, network)
         penalties = np.where(sums == DENIED, weights["denied"], np.where(sums == CONTRARY, weights["contrary"], 0.0))
         self._losses = -np.expm1(np.minimum(penalties, 0))
 
@@ -62,6 +64,7 @@ class Explainer:
                         next(sides),
                         next(chances, None),
                         selected.get(place),
+                        self._reviewers.diseases.get(place),
                     )
                 )
         return diagnoses
@@ -103,7 +106,8 @@ class Explainer:
                 items[side][name] = replace(stronger, share=min(round(stronger.share + share, 3), 1))
             else:
                 general = None if finding == place else through
-                items[side][name] = Evidence(name, basis, grade, share, start, end, spans, general)
+                reviewer = self._reviewers.links.get(link)
+                items[side][name] = Evidence(name, basis, grade, share, start, end, spans, general, reviewer)
         return [sorted(side.values(), key=_SHARE, reverse=True) for side in items]
 
 
