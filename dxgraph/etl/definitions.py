@@ -44,7 +44,7 @@ def _adapted(name: str, chinese: str, english_help: str, chinese_help: str, valu
 
 YES_NO = _values(yes="是 true y 1 √", no="否 false n 0")
 DELETE = "delete"
-_GRADES = _values(
+GRADES = _values(
     occasional="偶见 少见",
     common="常见",
     hallmark="特征性 特征 标志性",
@@ -56,7 +56,7 @@ _GRADES = _values(
     unrated="未评级",
     delete="删除",
 )
-_TIMES = _values(present="现有 现在", absent="阴性 否认", history="既往 既往史 病史", family="家族史 家族")
+TIMES = _values(present="现有 现在", absent="阴性 否认", history="既往 既往史 病史", family="家族史 家族")
 _KINDS = _values(
     symptom="症状",
     sign="体征",
@@ -160,14 +160,14 @@ EVIDENCE = TableDefinition(
             "result. confirms: settles it. against, excludes: the opposite. delete: as if the row were not there.",
             "偶见：有时出现。常见：多数有。特征性：见到即首先想到本病。检查支持：典型的检查结果。确诊：可据以确诊。"
             "不支持、排除：与本病相悖。删除：视同没有本行。",
-            _GRADES,
+            GRADES,
         ),
         _adapted(
             "when",
             "状态 时态",
             "How it must stand in the note. Empty is present.",
             "它在病历中的状态，留空即现有。",
-            _TIMES,
+            TIMES,
         ),
         *REVIEW,
         COMMENT,

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from dxgraph.domain.characters import key_of
 from dxgraph.errors import InputError
+from dxgraph.etl.cells import value_of
 from dxgraph.etl.definitions import DEFINITIONS, Column, TableDefinition
 
 # A remark in brackets, the star of a needed column, and whatever parts the words of a name.
 _DECORATION = re.compile(r"\(.*\)|[*_-]")
-_OPEN_VALUES = {"sex": ("不限", "均可", "男女", "any", "both")}
 
 
 class Fit(NamedTuple):
@@ -64,19 +64,9 @@ def in_english(cells: Mapping[str, str], fit: Fit) -> dict[str, str]:
     """A value that no spelling fits is left for the adapter to refuse."""
     english = {}
     for header, cell in cells.items():
-        if column := fit.columns.get(header):
-            english[column.name] = _value_of(cell, column) if cell and column.values else cell
-        else:
-            english[header] = cell
+        column = fit.columns.get(header)
+        english[column.name if column else header] = value_of(cell, column.values) if column else cell
     return english
-
-
-def _value_of(cell: str, column: Column) -> str:
-    if cell in column.values:
-        return cell
-    if (written := key_of(cell)) in _OPEN_VALUES.get(column.name, ()):
-        return ""
-    return next((value for value, others in column.values.items() if written in (value, *others)), cell)
 
 
 def _needed_count(fit: Fit) -> int:

@@ -64,7 +64,7 @@ def indicator_row(row: Row) -> Iterator[Node | Fact]:
 def _range_node(row: Row, subject: str, cutoff_names: Sequence[str]) -> tuple[Node, Range]:
     cutoffs = {name: number for name in cutoff_names if (number := _number(row, name)) is not None}
     people = {
-        "sex": _SEXES.get(cells.choice(row, "sex", _SEXES) or ""),
+        "sex": _SEXES.get(cells.choice(row, "sex", tuple(_SEXES)) or ""),
         "age_min": _number(row, "age_min"),
         "age_max": _number(row, "age_max"),
     }

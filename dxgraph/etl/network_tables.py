@@ -15,7 +15,6 @@ from dxgraph.etl.lab_tables import measure_facts
 from dxgraph.files.rows import Row
 
 EVIDENCE = "Finding|Disease"
-_YES = {spelling: value == "yes" for value, others in definitions.YES_NO.items() for spelling in (value, *others)}
 _DAY = re.compile(r"(\d{4})[-/.年]?(\d\d?)[-/.月]?(\d\d?)日?(?: [\d:.]+)?")
 
 
@@ -64,8 +63,8 @@ def evidence_row(row: Row) -> Iterator[Node | Fact]:
     disease = Ref("Disease", cells.required(row, "disease"))
     cells.required(row, "findings")
     cells.required(row, "grade")
-    grade = cells.choice(row, "grade", (*network.GRADES, *network.CONTRADICTIONS, "requires", definitions.DELETE))
-    stated = {"when": cells.choice(row, "when", network.TIMES) or "present", **_review(row)}
+    grade = cells.choice(row, "grade", definitions.GRADES)
+    stated = {"when": cells.choice(row, "when", definitions.TIMES) or "present", **_review(row)}
     for name in cells.items(row, "findings") if grade != definitions.DELETE else ():
         finding = Ref(EVIDENCE, name)
         if grade == "requires":
@@ -131,4 +130,5 @@ def _review(row: Row) -> dict[str, str]:
 
 
 def _yes_or_no(row: Row, column: str) -> bool | None:
-    return _YES.get(cells.choice(row, column, _YES) or "")
+    answer = cells.choice(row, column, definitions.YES_NO)
+    return None if answer is None else answer == "yes"

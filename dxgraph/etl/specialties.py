@@ -13,7 +13,7 @@ from dxgraph.domain.network import NETWORK
 from dxgraph.domain.reviews import reviewer_of, without_review
 from dxgraph.errors import InputError
 from dxgraph.etl import bundled
-from dxgraph.etl.definitions import DEFINITIONS, DISEASES, EVIDENCE, RIVALS, TableDefinition
+from dxgraph.etl.definitions import DEFINITIONS, DISEASES, EVIDENCE, GRADES, RIVALS, TableDefinition
 from dxgraph.etl.records import Record
 from dxgraph.etl.tables import read_source
 from dxgraph.files.cells import as_text
@@ -103,7 +103,7 @@ class _Rows:
                 stated = properties if reviewer_of(properties) else without_review(properties)
                 finding = self._concepts[end if kind == "REQUIRES" else start].name
                 rows.append({"grade": grade, "when": "present", **stated, "findings": finding})
-        grades = {grade: rank for rank, grade in enumerate(EVIDENCE.columns[2].values)}
+        grades = {grade: rank for rank, grade in enumerate(GRADES)}
         yield from sorted(rows, key=lambda row: grades.get(str(row["grade"]), len(grades)))
 
     def _rivals(self, place: int) -> Iterator[Properties]:

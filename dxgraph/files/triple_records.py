@@ -28,6 +28,7 @@ _NAME, _TYPE = ("name", "名称", "", "id"), ("type", "label", "labels", "类型
 _DECORATION = re.compile(r"(?<=id)\(.*\)|[:_.-]")
 # What Browser writes for `RETURN a.name, type(r), b.name`.
 _RETURNED_TYPE = re.compile(r"type\(\w+\)")
+_ASIDE = re.compile(r"#\d+|unnamed.*|id|index|序号|编号|备注|来源|source|(note|comment|remark)s?")
 _SEVERAL = re.compile(r"[|｜、;；\n]")
 
 
@@ -140,6 +141,7 @@ def _columns(headers: tuple[str, ...]) -> _Columns | None:
 
 @cache
 def _relation_columns(headers: tuple[str, ...]) -> tuple[str, ...]:
-    """A column of diseases, then one for each relation: 疾病,症状."""
-    fits = len(headers) > 1 and label_of(headers[0]) == "Disease" and all(map(usual_meaning, headers[1:]))
-    return headers if fits else ()
+    """The column of diseases, then one for each relation: 疾病,症状. Any other would mean another kind of table."""
+    relations = [header for header in headers if usual_meaning(header)]
+    others = [header for header in headers if header not in relations and not _ASIDE.fullmatch(header)]
+    return (*others, *relations) if relations and [label_of(header) for header in others] == ["Disease"] else ()

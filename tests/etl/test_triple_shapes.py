@@ -51,6 +51,7 @@ SHAPES = {
     "plain.spo": lines("", "{d}\t症状\t{f}"),
     "graph.nt": lines("", '<urn:x/{d}> <urn:x#症状> "{f}"@zh .'),
     "two.csv": "疾病,症状\n测试病甲,鼻痒、流泪\n测试病乙,畏光",
+    "turned.csv": lines("序号,symptom,disease,备注", "{j},{f},{d},"),
     "lists.json": json.dumps(LISTS, indent=1),
     "lists.jsonl": dumped(*LISTS),
     "wrapped.json": dumped([{"text": "无", "spo_list": []}, {"text": "例", "spo_list": LISTS}]),

@@ -54,7 +54,7 @@ def test_a_sheet_that_is_not_read_is_named(save_sheets, tmp_path):
 
 def test_a_bad_row_is_named_with_its_sheet(save_sheets, tmp_path):
     tables = CHINESE | {"证据": "疾病,等级,表现\n测试病甲,常见,测试影\n测试病甲,偶尔有,发热"}
-    with pytest.raises(InputError, match="sheet 证据, row 3: `grade` is '偶尔有'"):
+    with pytest.raises(InputError, match=r"sheet 证据, row 3: `grade` is '偶尔有'.*偶见"):
         content(save_sheets(tmp_path / "科室.xlsx", grids(tables)))
 
 
