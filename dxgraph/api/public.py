@@ -16,7 +16,7 @@ from dxgraph.api.diagnosis import diagnose, diagnoser, extract, extractor
 from dxgraph.api.diagnosis_evaluation import evaluate_diagnosis
 from dxgraph.api.diagnosis_training import train_diagnosis
 from dxgraph.api.differential import differential, differential_ranker, evaluate_differential, train_differential
-from dxgraph.api.embedding import embed, open_embedding
+from dxgraph.api.embedding import embed, open_embedding, propose
 from dxgraph.api.expert import expert_system
 from dxgraph.api.exporting import export, to_networkx
 from dxgraph.api.extractor import evaluate_extractor, train_extractor
@@ -93,6 +93,7 @@ __all__ = [
     "predict",
     "predict_to_file",
     "prepare_offline",
+    "propose",
     "queries",
     "query",
     "recalibrate_diabetes",

@@ -71,6 +71,7 @@ app.command()(syndrome.syndrome)
 train.command("syndrome")(syndrome.train)
 evaluate.command("syndrome")(syndrome.evaluate)
 app.command()(embedding.embed)
+app.command()(embedding.propose)
 
 app.command()(differential.differential)
 train.command("differential")(differential.train)

@@ -1,1 +1,1 @@
-"""Triples in, vectors out: TransE, TransH and TransR. Only `models` and `training` need torch."""
+"""Triples in; TransE, TransH or TransR vectors and proposed edges out. Only `models` and `training` need torch."""

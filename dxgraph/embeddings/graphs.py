@@ -1,27 +1,35 @@
-"""The three graphs that can be embedded, and their triples."""
+"""The graphs that can be embedded, and their triples."""
 
 from collections.abc import Iterator
 
 from dxgraph.domain.knowledge import Concept, Edge, Knowledge, Scope
 from dxgraph.domain.tcm import TCM
 from dxgraph.embeddings.triples import Triple
+from dxgraph.graph.sources import BUNDLED_PREFIX
 from dxgraph.labs.ranges import Grade
 
 # Terms, aliases and ranges are how notes are read, and say nothing clinical.
-GRAPHS = {
-    "gastro": Scope(
-        ("Disease", "Examination", "Finding"),
-        (
-            *("CONTRADICTS", "HAS_COMPLICATION", "HAS_DIFFERENTIAL", "INDICATES"),
-            *("IS_A", "NEEDS_CHECK", "REQUIRES", "RESULT_OF"),
-        ),
+_CLINICAL = Scope(
+    ("Disease", "Examination", "Finding"),
+    (
+        *("CONTRADICTS", "HAS_COMPLICATION", "HAS_DIFFERENTIAL", "INDICATES"),
+        *("IS_A", "NEEDS_CHECK", "REQUIRES", "RESULT_OF"),
     ),
+)
+GRAPHS: dict[str, Scope] = {
+    "network": _CLINICAL,
+    "gastro": _CLINICAL,
     "tcm": TCM._replace(
         labels=("Element", "Finding", "Syndrome", "TcmEntity"),
         types=("HAS_ELEMENT", "IS_A", "RELATED", "SEEN_IN", "SUGGESTS"),
     ),
     "labs": Scope(("Finding", "Indicator", "LabValue"), ("MEASURED_BY", *Grade.__members__)),
 }
+
+
+def in_gastro(_type: str, source: str) -> bool:
+    """The network less the other bundled departments. Nothing says which department the user's own facts are of."""
+    return source == f"{BUNDLED_PREFIX}gastro" or not source.startswith(BUNDLED_PREFIX)
 
 
 def entity_of(concept: Concept) -> str:

@@ -1,4 +1,4 @@
-"""Link prediction: how high true triples rank, and which absent ones rank highest."""
+"""Link prediction: how high true triples rank."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -21,16 +21,6 @@ class Ranks(NamedTuple):
     hits_at_10: float
 
 
-class Suggestion(NamedTuple):
-    """An absent triple. `percentile` is the share of its relation's known triples that score lower."""
-
-    head: str
-    relation: str
-    tail: str
-    score: float
-    percentile: float
-
-
 class KnownTriples:
     """The true triples, which filtering leaves out of each other's rankings."""
 
@@ -48,35 +38,12 @@ def rank(embedding: Embedding, rows: np.ndarray, known: KnownTriples) -> Ranks:
     vectors = embedding.vectors
     for place in np.unique(rows[:, 1]).tolist():
         relation = embedding.relation(place)
-        for chunk in _chunks(rows[rows[:, 1] == place], len(vectors)):
+        for chunk in chunks(rows[rows[:, 1] == place], len(vectors)):
             heads, _, tails = chunk.T
             found.append(_ranks(relation.tail_scores(vectors[heads], vectors), tails, known.tails[place][heads]))
             found.append(_ranks(relation.head_scores(vectors[tails], vectors), heads, known.heads[place][tails]))
     ranks = np.concatenate(found)
     return Ranks(*(float(values.mean()) for values in (ranks, 1 / ranks, ranks <= 1, ranks <= 3, ranks <= 10)))
-
-
-def missing_edges(embedding: Embedding, known: KnownTriples, count: int = 20) -> list[Suggestion]:
-    """For each relation, its `count` likeliest absent triples among its own heads and tails, one for each head."""
-    suggestions = []
-    for place, linked in known.tails.items():
-        heads, tails = (np.unique(ends) for ends in linked.nonzero())
-        either_way = (linked + known.heads[place])[:, tails]
-        true_scores = []
-        best: list[tuple[float, int, int]] = []
-        for chunk in _chunks(heads, len(tails)):
-            scores = embedding.relation(place).tail_scores(embedding.vectors[chunk], embedding.vectors[tails])
-            true_scores.append(scores[linked[chunk][:, tails].nonzero()])
-            scores[either_way[chunk].toarray() | (chunk[:, None] == tails)] = -np.inf
-            best += zip(scores.max(1).tolist(), chunk.tolist(), tails[scores.argmax(1)].tolist(), strict=True)
-        true = np.concatenate(true_scores)
-        names, relation = embedding.entities, embedding.relations[place]
-        suggestions += [
-            Suggestion(names[head], relation, names[tail], round(score, 4), round(float((true < score).mean()), 3))
-            for score, head, tail in sorted(best, reverse=True)[:count]
-            if score > -np.inf
-        ]
-    return sorted(suggestions, key=lambda suggestion: -suggestion.percentile)
 
 
 def _ranks(scores: np.ndarray, answers: np.ndarray, true: sparse.csr_array) -> np.ndarray:
@@ -85,6 +52,6 @@ def _ranks(scores: np.ndarray, answers: np.ndarray, true: sparse.csr_array) -> n
     return 1 + np.count_nonzero(scores > own, axis=1) + np.count_nonzero(scores == own, axis=1) / 2
 
 
-def _chunks(items: np.ndarray, candidates: int) -> Iterator[np.ndarray]:
+def chunks(items: np.ndarray, candidates: int) -> Iterator[np.ndarray]:
     size = max(1, _SCORES_AT_ONCE // candidates)
     return (items[start : start + size] for start in range(0, len(items), size))

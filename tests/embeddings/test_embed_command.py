@@ -1,6 +1,7 @@
 """`embed` on real Neo4j."""
 
 import csv
+import re
 
 import numpy as np
 import pytest
@@ -27,6 +28,7 @@ def test_vectors_are_saved_and_indexed_and_no_knowledge_changes(bundled_graph, t
     done = CliRunner().invoke(app, ["embed", "tcm", "--out", str(out), "--compare", "--epochs", "15"])
     assert done.exit_code == 0, done.output
     assert all(word in done.stdout for word in ("MRR", "Hits@10", "transe", "transh", "transr", "none was added"))
+    assert re.search(r"[1-9]\d*  SEEN_IN\n", done.stdout)
     similar = {row["name"] for row in bundled_graph.read(SIMILAR, name="盗汗")}
     assert similar & {"潮热", "五心烦热", "颧红", "苔少"}
     saved = dxgraph.open_embedding(out)
@@ -45,6 +47,7 @@ def test_the_other_graphs_embed(bundled_graph, tmp_path, name, entity):
     assert entity in done.embedding.entities
     assert not any(other.startswith(("Syndrome:", "Finding:舌红")) for other in done.embedding.entities)
     assert done.index_name is None
+    assert bool(done.suggestions) == (name != "labs")
 
 
 def test_an_empty_graph_is_refused(empty_graph, tmp_path):

@@ -9,7 +9,7 @@ from pykeen.evaluation import RankBasedEvaluator
 
 from dxgraph.embeddings.geometry import METHODS
 from dxgraph.embeddings.models import TranslationModel
-from dxgraph.embeddings.ranking import KnownTriples, missing_edges, rank
+from dxgraph.embeddings.ranking import KnownTriples, rank
 from dxgraph.embeddings.settings import EmbeddingSettings
 from dxgraph.embeddings.training import embed, train
 from dxgraph.embeddings.triples import Triples, split
@@ -97,14 +97,6 @@ def test_a_seed_fixes_the_vectors_whatever_the_order_of_the_triples():
     assert not np.array_equal(first, embed(GROUPS, settings=EmbeddingSettings(16, 80, seed=1)).vectors)
 
 
-def test_a_removed_edge_is_the_first_suggestion():
-    removed, *rest = GROUPS
-    triples = Triples.of(rest)
-    suggestions = missing_edges(embed(rest, settings=SMALL), KnownTriples(triples.rows, len(triples.entities)))
-    assert suggestions[0][:3] == removed
-    assert not {suggestion[:3] for suggestion in suggestions} & set(rest)
-
-
 def test_a_sparse_graph_trains_without_ranks_and_an_unknown_entity_has_no_vector():
     star = Triples.of([("血糖", "NORMAL", f"值{n}") for n in range(300)])
     trained = train(star, split(star), settings=EmbeddingSettings(epochs=2))
@@ -122,4 +114,15 @@ def test_a_split_is_a_partition_whose_training_part_has_every_entity(seed, entit
     parts = split(triples, seed=seed)
     assert sorted(np.concatenate(parts).tolist()) == sorted(triples.rows.tolist())
     assert set(parts.training[:, [0, 2]].flat) == set(range(len(triples.entities)))
+    assert set(parts.training[:, 1]) == set(range(len(triples.relations)))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_every_relation_that_can_spare_a_triple_is_tested(seed):
+    rare = [(f"disease{group}.{n}", f"rare{group}", f"test{group}.0") for group in range(6) for n in range(2)]
+    untestable = [("disease0.0", "once", "test0.0"), *(("test0.0", "grade", f"value{n}") for n in range(9))]
+    triples = Triples.of([*GROUPS, *rare, *untestable])
+    parts = split(triples, seed=seed)
+    assert {relation for _, relation, _ in triples.named(parts.test)} == {*triples.relations} - {"once", "grade"}
+    assert sorted(np.concatenate(parts).tolist()) == triples.rows.tolist()
     assert set(parts.training[:, 1]) == set(range(len(triples.relations)))
