@@ -18,7 +18,7 @@ class ModelError(DxGraphError):
 
 
 class KnowledgeWarning(UserWarning):
-    """A malformed fact in the graph, which was skipped."""
+    """A mistake in the graph. The message says what counts meanwhile, and how to mend it."""
 
 
 class InputWarning(UserWarning):

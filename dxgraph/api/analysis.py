@@ -14,9 +14,9 @@ from dxgraph.domain.network import NETWORK
 from dxgraph.domain.table import AnalysisKind, Table
 from dxgraph.domain.tcm import TCM
 from dxgraph.errors import InputError
+from dxgraph.etl.mistakes.validating import valid_knowledge
 from dxgraph.graph import saved
 from dxgraph.graph.connection import Graph
-from dxgraph.graph.knowledge import read_knowledge
 from dxgraph.graph.names import find_concept
 from dxgraph.inference.noderank.links import links_of
 from dxgraph.inference.noderank.settings import Settings
@@ -66,13 +66,13 @@ def _analysis(graph: Graph, kind: AnalysisKind, names: Sequence[str], top: int, 
         start, end = (find_concept(graph, name, paths.LABELS) for name in names)
         if start == end:
             raise InputError(f"Both names mean {start[1]}. Name two entities.")
-        parts = [read_knowledge(graph, scope._replace(references=references)) for scope in (NETWORK, TCM)]
+        parts = [valid_knowledge(graph, scope._replace(references=references)) for scope in (NETWORK, TCM)]
         known = {(concept.label, concept.name) for knowledge in parts for concept in knowledge.concepts}
         if crawled := [name for label, name in (start, end) if (label, name) not in known]:
             raise InputError(f"Only a crawled source has {'、'.join(crawled)}. Give --references.")
         return paths.weighted_paths(graph, parts, start, end, top)
     diseases = [find_concept(graph, name, ["Disease"])[1] for name in names]
-    knowledge = read_knowledge(graph, NETWORK._replace(references=references))
+    knowledge = valid_knowledge(graph, NETWORK._replace(references=references))
     profiles = Profiles(graph, knowledge, _support(knowledge))
     if kind == "similar":
         return profiles.similar(top, *diseases)

@@ -14,10 +14,10 @@ from dxgraph.api.session import using
 from dxgraph.domain.knowledge import Knowledge
 from dxgraph.domain.screening import Screening
 from dxgraph.errors import InputError, InputWarning
+from dxgraph.etl.mistakes.validating import valid_knowledge
 from dxgraph.evaluation.diabetes import Outcome, compare, judge
 from dxgraph.evaluation.diabetes_methods import COMPARISONS, methods, needs_network
 from dxgraph.graph.connection import Graph
-from dxgraph.graph.knowledge import read_knowledge
 from dxgraph.inference.diabetes.calibration import USUAL_SENSITIVITY
 from dxgraph.inference.diabetes.cohort import Cohort, Label, cohort_of
 from dxgraph.inference.diabetes.ranges import LABS, checkup_part, indicators_by_name
@@ -49,7 +49,7 @@ def screener(
 
     Values are graded by the ranges that the model carries, or with a `graph` by those in it.
     """
-    ranges = None if graph is None else checkup_part(read_knowledge(graph, LABS))
+    ranges = None if graph is None else checkup_part(valid_knowledge(graph, LABS))
     return Screener(StoredModel(model), reading, sensitivity, ranges, on_table)
 
 
@@ -157,7 +157,7 @@ def evaluate_diabetes(
 
 def _labs(graph: Graph | None) -> Knowledge:
     with using(graph) as connected:
-        return read_knowledge(connected, LABS)
+        return valid_knowledge(connected, LABS)
 
 
 def _cohort(

@@ -13,9 +13,9 @@ from dxgraph.domain.knowledge import Knowledge
 from dxgraph.domain.network import NETWORK
 from dxgraph.domain.results import Diagnoses, Extraction
 from dxgraph.errors import InputError
+from dxgraph.etl.mistakes.validating import valid_knowledge
 from dxgraph.graph.bulk import collector_paused
 from dxgraph.graph.connection import Graph
-from dxgraph.graph.knowledge import read_knowledge
 from dxgraph.graph.projections import page_rank
 from dxgraph.inference.diagnosis.learning.saved import with_model
 from dxgraph.inference.diagnosis.predictor import Diagnoser
@@ -95,7 +95,7 @@ def extract(
 
 
 def network_knowledge(graph: Graph) -> Knowledge:
-    knowledge = read_knowledge(graph, NETWORK)
+    knowledge = valid_knowledge(graph, NETWORK)
     if not knowledge.concepts:
         raise InputError("The graph holds no diseases or findings. `dxgraph load` loads the bundled ones.")
     return knowledge

@@ -13,9 +13,9 @@ from dxgraph.api.session import using
 from dxgraph.domain.knowledge import Knowledge
 from dxgraph.domain.network import NETWORK
 from dxgraph.errors import InputError, InputWarning
+from dxgraph.etl.mistakes.validating import valid_knowledge
 from dxgraph.files.label_columns import LabelOptions
 from dxgraph.graph.connection import Graph
-from dxgraph.graph.knowledge import read_knowledge
 from dxgraph.graph.projections import page_rank
 from dxgraph.graph.sources import list_sources
 from dxgraph.inference.diagnosis.learning.classes import Level, Marking, Unlinked
@@ -130,7 +130,7 @@ def _knowledge_from(graph: Graph, sources: Sequence[str]) -> Knowledge:
     if unknown := set(sources) - {*loaded, "user"}:
         raise InputError(f"There is no source `{min(unknown)}`. The graph holds: {', '.join(loaded)}.")
     # An edge with no source was made in Browser, and is the user's own.
-    knowledge = read_knowledge(graph, NETWORK, lambda kind, source: kind not in _EVIDENCE or source in ("", *sources))
+    knowledge = valid_knowledge(graph, NETWORK, lambda kind, source: kind not in _EVIDENCE or source in ("", *sources))
     if not (profiled := {edge.end for edge in knowledge.of("INDICATES")}):
         raise InputError(f"There is no evidence for any disease in {', '.join(sources)}.")
     concepts = [

@@ -2,24 +2,27 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from dxgraph.api.session import using
 from dxgraph.domain.facts import Source, Tier
-from dxgraph.domain.network import NETWORK
 from dxgraph.errors import InputError
 from dxgraph.etl import loading
 from dxgraph.etl.bundled import bundled_sources, load_bundled, outdated_folders
-from dxgraph.etl.check import Problem, check_network
+from dxgraph.etl.check import weaknesses
 from dxgraph.etl.deletions import overridden_deletions
 from dxgraph.etl.export_files import read_export
 from dxgraph.etl.formats import Options, read_sources, sort_by_kind
 from dxgraph.etl.load_report import LoadReport, Notice
+from dxgraph.etl.mistakes.problem import Problem
+from dxgraph.etl.mistakes.validating import graph_mistakes, warn_after_load
 from dxgraph.etl.provenance import read_from
 from dxgraph.etl.restoring import restore
 from dxgraph.etl.review import check_review, write_review
 from dxgraph.graph.connection import Graph
-from dxgraph.graph.knowledge import read_knowledge
+from dxgraph.graph.isolation import read_whole
+from dxgraph.graph.knowledge import knowledge_in
 
 PathLike = str | os.PathLike[str]
 
@@ -54,6 +57,7 @@ def load(
     if not kinds:
         with using(graph, upgrade=False) as connected:
             reports = load_bundled(connected, dry_run, reset)
+            warn_after_load(connected)
     elif len(kinds) > 1 and (source or not kinds.keys().isdisjoint(("export", "tcm"))):
         raise InputError(f"These files are of several kinds ({', '.join(kinds)}). Load each kind by itself.")
     elif "export" in kinds:
@@ -62,6 +66,8 @@ def load(
         contents = read_export(paths[0])
         with using(graph, upgrade=False) as connected:
             reports = [restore(connected, contents, paths[0].resolve().name, dry_run, reset)]
+            if not dry_run:
+                warn_after_load(connected)
     elif "tcm" in kinds:
         from dxgraph.api.tcm_loading import load_tcm
 
@@ -81,13 +87,18 @@ def _merge(
     read: list[tuple[Source, list[Notice]]], graph: Graph | None, dry_run: bool, reset: bool
 ) -> list[LoadReport]:
     sources = [source for source, _ in read]
+    curated = any(source.tier == "curated" for source in sources)
+    name_mistakes = partial(warn_after_load, sources=sources)
     with using(graph, upgrade=not dry_run) as connected:
         if dry_run:
             # A real load would come after any upgrade that is due, so that is rehearsed too.
             due = outdated_folders(connected) if graph is None and connected.address.managed else {}
-            reports = loading.rehearse(connected, sources, reset, after=list(bundled_sources(due)))
+            reports = loading.rehearse(
+                connected, sources, reset, list(bundled_sources(due)), name_mistakes if curated else None
+            )
         else:
             reports = loading.load_together(connected, sources, reset)
+            name_mistakes(connected)
     return [report.with_notices(notices) for report, (_, notices) in zip(reports, read, strict=True)]
 
 
@@ -103,7 +114,8 @@ def unload(source: str, graph: Graph | None = None, *, review: PathLike | None =
 
 
 def check(graph: Graph | None = None) -> list[Problem]:
-    """Clashing aliases, orphans, cycles, diseases that no finding tells apart, and deletions that have no effect."""
+    """Every mistake, with the Cypher that mends it; then weaknesses, and deletions that have no effect."""
     with using(graph) as connected:
+        (network, _), mistakes = read_whole(connected, lambda: graph_mistakes(connected))
         overridden = [Problem(n.kind, f"{n.subject}: {n.message}") for n in overridden_deletions(connected)]
-        return check_network(read_knowledge(connected, NETWORK)) + overridden
+    return [mistake.problem() for mistake in mistakes] + weaknesses(knowledge_in(network)) + overridden

@@ -13,6 +13,7 @@ from dxgraph.errors import InputError
 from dxgraph.etl import loading
 from dxgraph.etl.formats import kind_of, name_of
 from dxgraph.etl.load_report import LoadReport
+from dxgraph.etl.mistakes.validating import valid_knowledge
 from dxgraph.etl.provenance import read_from
 from dxgraph.etl.tcm_records import records_source
 from dxgraph.etl.tcm_triples import triples_source
@@ -20,7 +21,6 @@ from dxgraph.files.columns import Columns
 from dxgraph.files.tcm_records import read_tcm_records
 from dxgraph.files.triples import read_triples
 from dxgraph.graph.connection import Graph
-from dxgraph.graph.knowledge import read_knowledge
 from dxgraph.inference.privacy import anonymous_text
 
 
@@ -58,7 +58,7 @@ def anonymous_records(sources: Sequence[Path | Iterable[Any]], columns: Columns 
 
 
 def tcm_knowledge(graph: Graph, scope: Scope) -> Knowledge:
-    knowledge = read_knowledge(graph, scope)
+    knowledge = valid_knowledge(graph, scope)
     if not knowledge.labelled("Element"):
         raise InputError("The graph holds no TCM elements. `dxgraph load` loads the bundled ones.")
     return knowledge

@@ -64,7 +64,7 @@ def unload(
 
 
 def check() -> None:
-    """Find clashing aliases, orphans, cycles and diseases that no finding tells apart."""
+    """Name each mistake in the knowledge, with the Cypher that mends it, and each weakness."""
     from dxgraph.api import knowledge
 
     problems = knowledge.check()

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 
 from dxgraph.domain.characters import fold, key_of
 from dxgraph.domain.facts import Fact, Node, Ref
+from dxgraph.domain.spellings import word_among
 from dxgraph.errors import InputError
 from dxgraph.files.rows import Row
 
@@ -24,9 +25,11 @@ def required(row: Row, column: str) -> str:
 
 def choice(row: Row, column: str, allowed: Collection[str]) -> str | None:
     value = row.cells.get(column, "").lower()
-    if value and value not in allowed:
-        raise InputError(f"{row.origin}: `{column}` is {value!r}, but must be one of {', '.join(allowed)}.")
-    return value or None
+    if not value or value in allowed:
+        return value or None
+    if word := word_among(allowed, value):
+        return word
+    raise InputError(f"{row.origin}: `{column}` is {value!r}, but must be one of {', '.join(allowed)}.")
 
 
 def numbers(row: Row, column: str, lengths: Collection[int] = (1,)) -> list[float]:

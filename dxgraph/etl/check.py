@@ -1,24 +1,25 @@
-"""Faults in a diagnostic network that would make it read or rank badly."""
+"""Weaknesses of a diagnostic network: it is well formed, and would read or rank badly. Only `check` seeks them."""
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from dxgraph.domain.characters import key_of
 from dxgraph.domain.hierarchy import Hierarchy
 from dxgraph.domain.knowledge import Knowledge
-from dxgraph.domain.network import GRADES
+from dxgraph.domain.network import GRADES, NETWORK
 from dxgraph.etl.alias_check import false_aliases
-from dxgraph.text.lexicon import NAMED_LABELS, wordings
+from dxgraph.etl.mistakes.problem import Problem
+from dxgraph.etl.mistakes.validating import mistakes_in
+from dxgraph.text.lexicon import NAMED_LABELS
 from dxgraph.text.ways import ways_of
 
 
-class Problem(NamedTuple):
-    kind: str
-    message: str
-
-
 def check_network(knowledge: Knowledge) -> list[Problem]:
+    """The mistakes and the weaknesses of tables that were assembled without a database."""
+    return mistakes_in(knowledge, NETWORK) + weaknesses(knowledge)
+
+
+def weaknesses(knowledge: Knowledge) -> list[Problem]:
     """Only curated knowledge is held to this standard: a crawl has thousands of such faults."""
     hierarchy = Hierarchy(knowledge)
     profiles: dict[int, dict[int, int]] = defaultdict(dict)
@@ -26,31 +27,12 @@ def check_network(knowledge: Knowledge) -> list[Problem]:
         if edge.tier == "curated" and edge.properties.get("grade") in GRADES:
             profiles[edge.end][edge.start] = GRADES.index(edge.properties["grade"])
     return [
-        *_clashing_aliases(knowledge),
         *(Problem(*fault) for fault in false_aliases(knowledge, hierarchy)),
-        *_cycles(knowledge, hierarchy),
         *_headless_ways(knowledge),
         *_orphans(knowledge, hierarchy, profiles),
         *_twins(knowledge, hierarchy, profiles),
         *_untold_rivals(knowledge, hierarchy, profiles),
     ]
-
-
-def _clashing_aliases(knowledge: Knowledge) -> Iterator[Problem]:
-    meanings: dict[str, set[int]] = defaultdict(set)
-    for wording, place, tier in wordings(knowledge):
-        if tier == "curated" and knowledge.concepts[place].label in NAMED_LABELS:
-            meanings[wording].add(place)
-    for wording, places in meanings.items():
-        if len(places) > 1:
-            names = " and ".join(knowledge.concepts[place].name for place in sorted(places))
-            yield Problem("clashing alias", f"{wording} names both {names}.")
-
-
-def _cycles(knowledge: Knowledge, hierarchy: Hierarchy) -> Iterator[Problem]:
-    for start, end, *_ in knowledge.of("IS_A"):
-        if start == end or start in hierarchy[end]:
-            yield Problem("cycle", f"{knowledge.concepts[start].name} IS_A {knowledge.concepts[end].name} leads back.")
 
 
 def _headless_ways(knowledge: Knowledge) -> Iterator[Problem]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from dxgraph.domain.facts import Source
@@ -46,10 +46,14 @@ def load_together(graph: Graph, sources: Sequence[Source], reset: bool = False, 
 
 @collector_paused()
 def rehearse(
-    graph: Graph, sources: Sequence[Source], reset: bool = False, after: Sequence[Source] = ()
+    graph: Graph,
+    sources: Sequence[Source],
+    reset: bool = False,
+    after: Sequence[Source] = (),
+    observe: Callable[[Transaction], None] | None = None,
 ) -> list[LoadReport]:
     """A dry run of sources that build on each other, and on `after`: they are written in turn, and rolled back."""
-    if len(sources) == 1 and not after:
+    if len(sources) == 1 and not (after or observe):
         return [load(graph, sources[0], dry_run=True, reset=reset)]
     sources, after = list(map(_checked, sources)), list(map(_checked, after))
     check_schema(graph, set().union(*map(_labels, [*after, *sources])))
@@ -60,6 +64,8 @@ def rehearse(
             with suppress(InputError):
                 _merge(transaction, source, "", reset=False)
         reports = [_report(source.name, _merge(transaction, source, "", reset), dry_run=True) for source in sources]
+        if observe:
+            observe(transaction)
         transaction.roll_back()
     return reports
 

@@ -7,6 +7,7 @@ from typing import Any
 from dxgraph.domain.facts import Fact, Node, Properties, Source
 from dxgraph.errors import InputError
 from dxgraph.etl.load_report import refuse
+from dxgraph.etl.mistakes.schema import crossed_ages
 from dxgraph.graph.queries import is_identifier
 from dxgraph.graph.schema import EDGE_BOOKKEEPING, NODE_BOOKKEEPING, OWN_LABELS, USER
 
@@ -27,6 +28,8 @@ def validated(source: Source) -> Source:
         try:
             _check_label(node.label)
             _check_name(node.name)
+            if fault := crossed_ages(node.properties):
+                raise ValueError(fault)
             nodes.append(Node(node.label, node.name, _stored(node.properties, _NODE_RESERVED), node.origin, node.was))
         except ValueError as error:
             problems.append(f"{node.origin or source.name}: {error}.")

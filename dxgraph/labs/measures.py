@@ -58,7 +58,7 @@ def measure_properties(conditions: Sequence[str]) -> Properties:
     return {"direction": conditions[0].removesuffix(threshold), "threshold": float(threshold)}
 
 
-def _measures(finding: int, properties: Properties) -> list[Measure]:
+def measures_of(finding: int, properties: Properties) -> list[Measure]:
     direction, threshold = properties.get("direction"), properties.get("threshold")
     if direction == "between":
         limits = [float(limit) for limit in properties.get("limits", ())]
@@ -134,5 +134,5 @@ def rules_of(knowledge: Knowledge) -> dict[int, FindingRules]:
     for edge in knowledge.of("MEASURED_BY"):
         finding, indicator = knowledge.concepts[edge.start], knowledge.concepts[edge.end]
         with skipping_malformed(f"the measure of {finding.name} by {indicator.name}"):
-            measures[edge.end] += _measures(edge.start, edge.properties)
+            measures[edge.end] += measures_of(edge.start, edge.properties)
     return {place: FindingRules(found) for place, found in measures.items()}

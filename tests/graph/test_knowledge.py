@@ -4,7 +4,6 @@ import pytest
 
 from dxgraph.domain.facts import Fact, Node, Ref, Source
 from dxgraph.domain.knowledge import Alias, Concept, Edge, Scope
-from dxgraph.errors import KnowledgeWarning
 from dxgraph.etl.loading import load
 from dxgraph.graph.knowledge import read_knowledge
 from dxgraph.graph.schema import read_marker
@@ -39,13 +38,6 @@ def test_a_second_node_of_the_same_name_is_the_same_concept(empty_graph):
     knowledge = read_knowledge(empty_graph, SCOPE)
     assert list(knowledge.labelled("Disease").values()) == [Concept("Disease", "胃炎", "胃炎", {"icd10": "K29"})]
     assert [edge.end for edge in knowledge.of("INDICATES")] == [0, 0]
-
-
-def test_a_nameless_node_is_skipped_with_a_warning(empty_graph):
-    empty_graph.write("CREATE (:Finding {nmae: '嗳气'})-[:INDICATES]->(:Disease {name: '胃炎'})")
-    with pytest.warns(KnowledgeWarning, match="Finding node that has no name"):
-        knowledge = read_knowledge(empty_graph, SCOPE)
-    assert (len(knowledge.concepts), knowledge.of("INDICATES")) == (1, ())
 
 
 def test_parallel_edges_count_once_in_order_of_standing(empty_graph):
