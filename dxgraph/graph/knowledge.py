@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Any
 
 from dxgraph.domain.facts import Properties, Tier
@@ -13,11 +12,8 @@ from dxgraph.graph.bulk import collector_paused
 from dxgraph.graph.connection import Graph
 from dxgraph.graph.identity import NodeId, identify
 from dxgraph.graph.isolation import read_whole
-from dxgraph.graph.part import Part, read_part
+from dxgraph.graph.part import Part, Wanted, read_part
 from dxgraph.graph.schema import NODE_BOOKKEEPING
-
-# Chooses among edges by their type and source.
-Wanted = Callable[[str, str], bool]
 
 _NOT_CONTENT = frozenset({"name", "description", *NODE_BOOKKEEPING})
 _canonical = json.JSONEncoder(sort_keys=True, default=str, check_circular=False).encode
@@ -26,13 +22,13 @@ _canonical = json.JSONEncoder(sort_keys=True, default=str, check_circular=False)
 @collector_paused()
 def read_knowledge(graph: Graph, scope: Scope, wanted: Wanted | None = None) -> Knowledge:
     """As it is stored, mistakes and all. A command reads `valid_knowledge` instead."""
-    return knowledge_in(read_whole(graph, lambda: read_part(graph, scope)), wanted)
+    return knowledge_in(read_whole(graph, lambda: read_part(graph, scope, wanted)))
 
 
-def knowledge_in(part: Part, wanted: Wanted | None = None) -> Knowledge:
+def knowledge_in(part: Part) -> Knowledge:
     """The concepts, their aliases and the edges between them. Equal edges share one `properties`."""
     concepts, places = _concepts(part)
-    edges, edge_content = _edges(part, places, wanted)
+    edges, edge_content = _edges(part, places)
     aliases = _aliases(part, places)
     digest = hashlib.sha256(_canonical([concepts, edge_content, aliases]).encode()).hexdigest()
     return Knowledge(concepts, edges, aliases, digest[:16])
@@ -62,12 +58,10 @@ def _concepts(part: Part) -> tuple[tuple[Concept, ...], dict[int, int]]:
     return tuple(concepts[identity] for identity in place_of), places
 
 
-def _edges(part: Part, places: dict[int, int], wanted: Wanted | None) -> tuple[dict[str, tuple[Edge, ...]], list[Any]]:
+def _edges(part: Part, places: dict[int, int]) -> tuple[dict[str, tuple[Edge, ...]], list[Any]]:
     """The edges by type, and their content for the hash."""
     kinds = [
-        (part.standing.rank(group.source), group.source, _canonical(group.properties), group)
-        for group in part.edges
-        if not wanted or wanted(group.type, group.source)
+        (part.standing.rank(group.source), group.source, _canonical(group.properties), group) for group in part.edges
     ]
     size, skipped = max(places.values(), default=0) + 1, part.skipped_edges
     chosen: dict[str, dict[int, Edge]] = defaultdict(dict)

@@ -1,6 +1,6 @@
 """A scope's nodes and edges just as they are stored, under Neo4j's ids: what is validated, and becomes `Knowledge`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -11,6 +11,8 @@ from dxgraph.graph.queries import query
 
 BROWSER_RANK, FILE_RANK, BUNDLED_RANK, REFERENCE_RANK = range(4)
 NO_ID = -1
+# Chooses among edges by their type and source.
+Wanted = Callable[[str, str], bool]
 
 
 class Standing:
@@ -23,6 +25,10 @@ class Standing:
         self._not_curating = self.foreign | self.references
         self._ranks = {source["name"]: BUNDLED_RANK if source["bundled"] else FILE_RANK for source in sources}
         self._ranks |= dict.fromkeys(self.references, REFERENCE_RANK)
+
+    def __eq__(self, other: object) -> bool:
+        """`read_whole` may have to compare two readings."""
+        return isinstance(other, Standing) and vars(self) == vars(other)
 
     def rank(self, source: str) -> int:
         """Among parallel edges, the lowest counts."""
@@ -113,7 +119,7 @@ class Part:
         self.edges.append(EdgeGroup(edge.type, edge.source, edge.properties, [NO_ID], [edge.start], [edge.end]))
 
 
-def read_part(reader: Reader, scope: Scope) -> Part:
+def read_part(reader: Reader, scope: Scope, wanted: Wanted | None = None) -> Part:
     # A scope without types asks for NAMES, which never joins two concepts.
     cypher = query("internal/read_knowledge", labels=scope.labels, types=scope.types or "NAMES")
     row = reader.read(cypher, labels=list(scope.labels))[0]
@@ -126,6 +132,7 @@ def read_part(reader: Reader, scope: Scope) -> Part:
     aliases = [AliasGroup(str(group["source"] or ""), group["texts"], group["ids"]) for group in row["aliases"]]
     part = Part(scope, Standing(row["sources"], scope), nodes, edges, aliases)
     _leave_out_other_sources(part)
+    part.edges = [group for group in part.edges if not wanted or wanted(group.type, group.source)]
     return part
 
 

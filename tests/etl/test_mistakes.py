@@ -16,7 +16,7 @@ from dxgraph.graph.knowledge import knowledge_in
 TABLES = {
     "diseases": "disease,icd10,aliases,urgency,age_min\n甲罗病,K35.800,老甲病,urgent,5\n乙病,K29.500,,routine,\n",
     "findings": "finding,kind,aliases,is_a,measure\n腹痛,symptom,肚子疼,,\n绞痛,symptom,,腹痛,\n发热,sign,,,体温>=38\n"
-    "丙痨,history,,,\n",
+    "丙痨,history,丙痨病,,\n",
     "evidence": "disease,grade,findings\n甲罗病,hallmark,绞痛|丙痨\n乙病,common,腹痛|发热\n",
     "indicators": "indicator,unit\n体温,℃\n",
     "ranges": "range_of,low,high,values_per_grade\n体温,36,37.2,0\n",
@@ -177,7 +177,7 @@ class TestEdits:
     @pytest.mark.parametrize(
         "edit",
         [
-            f"{EDGE} CREATE (f)-[:INDICATES {{grade: 'common', when: 'present', note: '再次'}}]->(d)",
+            f"{EDGE} CREATE (f)-[:INDICATES {{grade: 'common', when: 'present', weight: 0.8}}]->(d)",
             "CREATE (f)-[:INDICATES {grade: 'exam'}]->(e)",
             "SET d.name = '老甲病', f.name = '发烧', e.note = '待审', e.reviewed_by = '某', e:Reviewed",
             "CREATE (:Doctor {name: '某'})-[:TREATS]->(d)-[:MY_NOTE]->(e), (:Symptom {name: '别人的'})",
@@ -289,8 +289,9 @@ def test_a_row_whose_ages_cross_is_refused(empty_graph, written):
 def test_a_disease_named_as_a_finding_keeps_that_findings_evidence(empty_graph, written):
     load(empty_graph, written, **TABLES)
     with pytest.warns(KnowledgeWarning, match="finding and disease"):
-        load(empty_graph, written, new="disease,icd10\n丙痨,A16.200\n")
-        (result,) = dxgraph.diagnose("绞痛。既往丙痨。", empty_graph)
+        load(empty_graph, written, new="disease,icd10,aliases\n丙痨,A16.200,丙痨病\n")
+        (result,) = dxgraph.diagnose("绞痛。既往丙痨病。", empty_graph)
+    assert [mistake.kind for mistake in graph_mistakes(empty_graph)[1]] == ["finding and disease"]
     assert "丙痨" in [evidence.finding for evidence in result.diagnoses[0].evidence]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from dxgraph.domain.network import CONTRADICTIONS, GRADES
 from dxgraph.domain.spellings import word_among
 from dxgraph.etl.mistakes import mends
+from dxgraph.etl.mistakes.guessing import meant
 from dxgraph.etl.mistakes.mends import BLANK, literal
 from dxgraph.etl.mistakes.originals import Originals
 from dxgraph.etl.mistakes.problem import Mistake, described, sentence
@@ -50,6 +51,10 @@ def edge_mistakes(part: Part, originals: Originals) -> Iterator[Mistake]:
         if group.type not in ENDS:
             continue
         faults = settle(group.properties, EDGE_FIELDS.get(group.type, {}))
+        for wrong_name, field in list(faults.misspelt.items()):
+            # Beside a grade, a `weight` is the user's own note, and no reason to skip the edge.
+            if field in group.properties and not meant(wrong_name, [field], by_spelling_alone=True):
+                del faults.misspelt[wrong_name]
         gap = _gap(group.type, group.properties)
         # Nearly every group is sound, and is passed over without a look at its edges.
         pairs = set(zip(map(labels.get, group.starts), map(labels.get, group.ends), strict=True))

@@ -26,7 +26,7 @@ _OTHER_NAMES = {
     "Alias": "synonym 别名",
     "Examination": "exam 检查",
     "Syndrome": "证候 证型",
-    "INDICATES": "supports hassymptom symptomof hasfinding suggests 提示 支持 症状",
+    "INDICATES": "supports hassymptom symptomof hasfinding suggest suggests 提示 支持 症状",
     "CONTRADICTS": "against excludes rulesout 排除 不支持",
     "IS_A": "subtypeof kindof subclassof 属于",
     "HAS_COMPLICATION": "complication complications 并发症",

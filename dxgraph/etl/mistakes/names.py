@@ -70,7 +70,11 @@ class NameCheck:
             if label in NAMED_LABELS:
                 among += (c for c in rivals.get((wording, ""), ()) if c.node.label == label and c.source is None)
         contested = (among for _, among in sorted(rivals.items()) if len({claim.node.id for claim in among}) > 1)
-        return [sorted(among, key=self._seniority) for among in contested]
+        # Diseases' names first: a disease that counts as a finding may share that one's aliases too.
+        return sorted(
+            (sorted(among, key=self._seniority) for among in contested),
+            key=lambda among: not any(claim.source is None and claim.node.label == "Disease" for claim in among),
+        )
 
     def _seniority(self, claim: _Claim) -> tuple[bool, int, bool, int]:
         """Loaded before drawn, bundled before the user's files, and a name before an alias."""
@@ -158,6 +162,9 @@ class NameCheck:
             is_same = joined.get(node.id, node.id) == joined.get(owner.node.id, owner.node.id)
             # A subtype may take over one of its parent's aliases.
             if is_same or node.label in _SHARE_ALIASES or (owner.source is None and self._is_a(owner.node, node)):
+                continue
+            pair = sorted((owner.node, node), key=lambda each: each.label)
+            if owner.source is not None and pair[0].label != pair[1].label and self._is_a(*pair):
                 continue
             if (owner.node.label, owner.source, node.label) == ("Disease", None, "Finding") and claim.source != "":
                 yield self._disease_as_finding(owner.node, node)

@@ -21,8 +21,8 @@ from dxgraph.etl.mistakes.strays import Strays, read_strays, stray_mistakes
 from dxgraph.graph.bulk import collector_paused
 from dxgraph.graph.connection import Graph, Reader
 from dxgraph.graph.isolation import read_whole
-from dxgraph.graph.knowledge import Wanted, knowledge_in
-from dxgraph.graph.part import AliasGroup, EdgeGroup, Part, PartNode, Standing, read_part
+from dxgraph.graph.knowledge import knowledge_in
+from dxgraph.graph.part import AliasGroup, EdgeGroup, Part, PartNode, Standing, Wanted, read_part
 
 if TYPE_CHECKING:
     from dxgraph.etl.records import Record
@@ -34,17 +34,17 @@ _SHOWN, _SHOWN_BY_LOAD = 5, 20
 @collector_paused()
 def valid_knowledge(graph: Graph, scope: Scope, wanted: Wanted | None = None) -> Knowledge:
     """What a command reads. It warns of mistakes, and raises InputError if one `stops` it."""
-    part, mistakes = read_whole(graph, lambda: validated_part(graph, scope))
+    part, mistakes = read_whole(graph, lambda: validated_part(graph, scope, wanted))
     if stopping := [mistake.problem() for mistake in mistakes if mistake.stops]:
         raise InputError(
             "\n".join(["The knowledge has a mistake that could change results.", *_first(stopping, _SHOWN)])
         )
     _warn([mistake.problem() for mistake in mistakes], _SHOWN)
-    return knowledge_in(part, wanted)
+    return knowledge_in(part)
 
 
 @collector_paused()
-def validated_part(reader: Reader, scope: Scope) -> tuple[Part, list[Mistake]]:
+def validated_part(reader: Reader, scope: Scope, wanted: Wanted | None = None) -> tuple[Part, list[Mistake]]:
     """`reader` may be a transaction that has written a load and not committed it."""
 
     def records() -> Mapping[str, "Record"]:
@@ -52,7 +52,7 @@ def validated_part(reader: Reader, scope: Scope) -> tuple[Part, list[Mistake]]:
 
         return read_records(reader)
 
-    part = read_part(reader, scope)
+    part = read_part(reader, scope, wanted)
     return part, _mistakes(part, read_strays(reader, scope), Originals(records))
 
 
