@@ -8,22 +8,24 @@ from dxgraph.api.labelled import CASEBOOK, Data, labelled_records
 from dxgraph.api.rehearsing import rehearse
 from dxgraph.api.session import using
 from dxgraph.domain.facts import Source, Tier
-from dxgraph.domain.network import NETWORK
 from dxgraph.domain.records import Record
 from dxgraph.errors import InputError
 from dxgraph.etl import loading
 from dxgraph.etl.bundled import bundled_sources, load_bundled, outdated_folders
-from dxgraph.etl.check import Problem, check_network
+from dxgraph.etl.check import weaknesses
 from dxgraph.etl.deletions import overridden_deletions
 from dxgraph.etl.export_files import read_export
 from dxgraph.etl.formats import Options, read_sources, sort_by_kind
 from dxgraph.etl.load_report import LoadReport, Notice
+from dxgraph.etl.mistakes.problem import Problem
+from dxgraph.etl.mistakes.validating import graph_mistakes, warn_after_load
 from dxgraph.etl.provenance import read_from
 from dxgraph.etl.restoring import restore
 from dxgraph.etl.review import check_review, write_review
 from dxgraph.files.label_columns import LabelOptions
 from dxgraph.graph.connection import Graph
-from dxgraph.graph.knowledge import read_knowledge
+from dxgraph.graph.isolation import read_whole
+from dxgraph.graph.knowledge import knowledge_in
 
 PathLike = str | os.PathLike[str]
 
@@ -65,6 +67,7 @@ def load(
     if not kinds:
         with using(graph, upgrade=False) as connected:
             reports = load_bundled(connected, dry_run, reset)
+            warn_after_load(connected)
     elif len(kinds) > 1 and (source or not kinds.keys().isdisjoint(("export", "tcm"))):
         raise InputError(f"These files are of several kinds ({', '.join(kinds)}). Load each kind by itself.")
     elif "export" in kinds:
@@ -73,6 +76,8 @@ def load(
         contents = read_export(paths[0])
         with using(graph, upgrade=False) as connected:
             reports = [restore(connected, contents, paths[0].resolve().name, dry_run, reset)]
+            if not dry_run:
+                warn_after_load(connected)
     elif "tcm" in kinds:
         from dxgraph.api.tcm_loading import load_tcm
 
@@ -105,6 +110,7 @@ def _merge(
             reports = rehearse(connected, sources, reset, list(bundled_sources(due)), records, labelling)
         else:
             reports = loading.load_together(connected, sources, reset)
+            warn_after_load(connected, sources)
     return [report.with_notices(notices) for report, (_, notices) in zip(reports, read, strict=True)]
 
 
@@ -120,7 +126,8 @@ def unload(source: str, graph: Graph | None = None, *, review: PathLike | None =
 
 
 def check(graph: Graph | None = None) -> list[Problem]:
-    """Clashing aliases, orphans, cycles, diseases that no finding tells apart, and deletions that have no effect."""
+    """Every mistake, with the Cypher that mends it; then weaknesses, and deletions that have no effect."""
     with using(graph) as connected:
+        (network, _), mistakes = read_whole(connected, lambda: graph_mistakes(connected))
         overridden = [Problem(n.kind, f"{n.subject}: {n.message}") for n in overridden_deletions(connected)]
-        return check_network(read_knowledge(connected, NETWORK)) + overridden
+    return [mistake.problem() for mistake in mistakes] + weaknesses(knowledge_in(network)) + overridden

@@ -12,10 +12,11 @@ from dxgraph.domain.network import NETWORK
 from dxgraph.domain.records import Record, titles
 from dxgraph.etl import loading
 from dxgraph.etl.load_report import ChangedCase, LoadReport
+from dxgraph.etl.mistakes.validating import validated_part, warn_after_load
 from dxgraph.files.label_columns import LabelOptions
 from dxgraph.graph.bulk import collector_paused
-from dxgraph.graph.connection import Graph
-from dxgraph.graph.knowledge import read_knowledge
+from dxgraph.graph.connection import Graph, Transaction
+from dxgraph.graph.knowledge import knowledge_in
 from dxgraph.graph.projections import page_rank
 from dxgraph.inference.diagnosis.predictor import Diagnoser
 from dxgraph.inference.extraction import BatchReader
@@ -47,10 +48,18 @@ def rehearse(
     labelling: LabelOptions | None,
 ) -> list[LoadReport]:
     """The last report has the cases, since they are diagnosed with all of the sources."""
-    if not records:
+    if not records and not any(source.tier == "curated" for source in sources):
         return loading.rehearse(graph, sources, reset, due)
     seen: list[Knowledge] = []
-    *reports, last = loading.rehearse(graph, sources, reset, due, lambda at: seen.append(read_knowledge(at, NETWORK)))
+
+    def observe(transaction: Transaction) -> None:
+        if seen:
+            warn_after_load(transaction, sources)
+        seen.append(knowledge_in(validated_part(transaction, NETWORK)[0]))
+
+    *reports, last = loading.rehearse(graph, sources, reset, due, observe)
+    if not records:
+        return [*reports, last]
     changed = []
     if seen[0].hash != seen[1].hash:
         before, after = (_answers(graph, knowledge, records, labelling) for knowledge in seen)

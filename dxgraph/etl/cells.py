@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from dxgraph.domain.characters import fold, key_of
 from dxgraph.domain.facts import Fact, Node, Ref
+from dxgraph.domain.spellings import word_among
 from dxgraph.errors import InputError
 from dxgraph.etl.definitions import Values
 from dxgraph.files.rows import Row
@@ -36,6 +37,8 @@ def value_of(cell: str, values: Values) -> str:
 def choice(row: Row, column: str, allowed: Collection[str] | Values) -> str | None:
     value = value_of(row.cells.get(column, "").lower(), allowed if isinstance(allowed, Mapping) else {})
     if value and value not in allowed:
+        if word := word_among(allowed, value):
+            return word
         chinese = [others[0] for others in allowed.values()] if isinstance(allowed, Mapping) else []
         offered = ", ".join(allowed) + f" ({'、'.join(chinese)})" * bool(chinese)
         raise InputError(f"{row.origin}: `{column}` is {value!r}, but must be one of {offered}.")
