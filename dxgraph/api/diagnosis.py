@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
@@ -31,12 +32,21 @@ Method = Literal["default", "paper"]
 
 @collector_paused()
 def diagnoser(
-    graph: Graph | None = None, *, method: Method = "default", settings: Settings | None = None, models: Models = ()
+    graph: Graph | None = None,
+    *,
+    method: Method = "default",
+    department: str | None = None,
+    settings: Settings | None = None,
+    models: Models = (),
 ) -> Diagnoser:
-    """A predictor for `predict` that holds the graph as it is now. Build it once, and use it for many notes."""
+    """A predictor for `predict` that holds the graph as it is now. Build it once, and use it for many notes.
+
+    `department` says where every patient is treated, whatever her own row says.
+    """
     if method not in ("default", "paper"):
         raise InputError(f"The method must be default or paper, not {method!r}.")
     settings = settings or Settings()
+    settings = replace(settings, department=department or settings.department)
     trained = models_by_task(models, ["extractor", "diagnosis"])
     with using(graph) as connected:
         knowledge = network_knowledge(connected)
@@ -52,6 +62,7 @@ def diagnose(
     graph: Graph | None = None,
     *,
     method: Method | Literal["expert"] = "default",
+    department: str | None = None,
     settings: Settings | None = None,
     models: Models = (),
     save: bool = False,
@@ -62,7 +73,13 @@ def diagnose(
 
     `save` stores each note's id, findings and results in the graph, and `save_text` its text as well.
     """
-    ranker = diagnoser(graph, method="default" if method == "expert" else method, settings=settings, models=models)
+    ranker = diagnoser(
+        graph,
+        method="default" if method == "expert" else method,
+        department=department,
+        settings=settings,
+        models=models,
+    )
     with saving(expert_system(ranker) if method == "expert" else ranker, graph, save, save_text) as predictor:
         return list(predict(predictor, notes, **options))
 

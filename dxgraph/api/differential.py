@@ -53,6 +53,7 @@ def differential_ranker(
     graph: Graph | None = None,
     *,
     working: str | None = None,
+    department: str | None = None,
     settings: DifferentialSettings | None = None,
     models: Models = (),
 ) -> "DifferentialRanker":
@@ -66,7 +67,7 @@ def differential_ranker(
 
     trained = models_by_task(models, [TASK, "diagnosis", "extractor"])
     topics = TopicModel.open(trained.pop(TASK)) if TASK in trained else None
-    ranking = diagnoser(graph, models=[model.folder for model in trained.values()])
+    ranking = diagnoser(graph, department=department, models=[model.folder for model in trained.values()])
     return DifferentialRanker(Ranker(ranking, settings or DifferentialSettings(), topics), working)
 
 
@@ -75,14 +76,14 @@ def differential(
     graph: Graph | None = None,
     *,
     working: str | None = None,
+    department: str | None = None,
     settings: DifferentialSettings | None = None,
     models: Models = (),
     **options: Any,
 ) -> list[Differentials]:
     """What else to rule out, for each note. `notes` and `options` are those of `predict`."""
-    return list(
-        predict(differential_ranker(graph, working=working, settings=settings, models=models), notes, **options)
-    )
+    ranker = differential_ranker(graph, working=working, department=department, settings=settings, models=models)
+    return list(predict(ranker, notes, **options))
 
 
 def train_differential(

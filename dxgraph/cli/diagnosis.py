@@ -33,6 +33,7 @@ def diagnose(
     ] = Method.default,
     trees: Annotated[Path | None, typer.Option(help="Your own diagnosis trees, for `--method expert`.")] = None,
     top: Annotated[int, typer.Option(min=1, help="Diagnoses for each note.")] = 10,
+    department: shared.Department = None,
     weights: Annotated[str, typer.Option(help="Of an occasional finding, a common one and a result.")] = "1,3,7",
     threshold: Annotated[
         float | None, typer.Option(min=0, help="The least score that selects, or for `expert` the least points.")
@@ -61,6 +62,7 @@ def diagnose(
     try:
         chosen: dict[str, Any] = {name: float(value) for name, value in (pair.split("=") for pair in setting or ())}
         chosen |= {"weights": tuple(map(float, weights.replace("/", ",").replace("，", ",").split(","))), "top": top}
+        chosen["department"] = department
         settings = Settings.of(chosen if threshold is None else chosen | {"threshold": threshold})
     except (ValueError, TypeError) as error:
         raise typer.BadParameter(f"--weights takes 1,3,7 and --set takes NAME=NUMBER: {error}") from error

@@ -33,6 +33,7 @@ def differential(
         Literal["all", "main"], typer.Option(help="`main`, the paper's, leaves out records that only list a disease.")
     ] = "all",
     top: Annotated[int, typer.Option(min=1, help="Differentials for each note.")] = 20,
+    department: shared.Department = None,
     model: shared.Models = None,
     id_column: shared.IdColumn = None,
     keep: shared.Keep = None,
@@ -45,7 +46,7 @@ def differential(
     from dxgraph.api.differential import DifferentialSettings, differential_ranker
 
     settings = DifferentialSettings(method, top, _band(band), profiles)
-    predictor = differential_ranker(working=working, settings=settings, models=model or ())
+    predictor = differential_ranker(working=working, department=department, settings=settings, models=model or ())
     shared.run_predictor(predictor, source, output, id_column, keep, text_column, workers, scheduler, None, language)
 
 

@@ -18,6 +18,10 @@ NotesArgument = Annotated[
 Text = Annotated[str | None, typer.Option(help="One note, in place of NOTES.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write .jsonl, .csv, .xlsx or .html.")]
 IdColumn = Annotated[str | None, typer.Option(help="The column that identifies a note.")]
+Department = Annotated[
+    str | None,
+    typer.Option(help="Where the patients are treated, such as 心内科. Other departments' diseases weigh less."),
+]
 Keep = Annotated[list[str] | None, typer.Option(help="A column to copy through; `text` is the note. Repeatable.")]
 TextColumns = Annotated[list[str] | None, typer.Option("--text-column", help="A column to read. Repeatable.")]
 Models = Annotated[list[Path] | None, typer.Option("--model", help="A trained model's folder. Repeatable.")]

@@ -13,6 +13,7 @@ class Note(Struct, frozen=True):
     """Section columns are joined into `text` under their headings. `sex` and `age` (years) come from columns.
 
     They serve where the text agrees or is silent. Where it disagrees, neither is used.
+    `department` is where the patient is treated, as the hospital names it.
     A row that could not be read is a note with an `error`, so that it keeps its place in the output.
     """
 
@@ -22,6 +23,7 @@ class Note(Struct, frozen=True):
     age: float | None = None
     kept: Mapping[str, str] = {}
     error: str | None = None
+    department: str | None = None
 
 
 class Mention(Struct, frozen=True):

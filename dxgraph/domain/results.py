@@ -112,11 +112,12 @@ class Question(Struct, frozen=True):
 class Diagnoses(Result, frozen=True, kw_only=True):
     """`notice` says why there is no main diagnosis; `warnings` lists impossible values.
 
-    `differentials` are the recorded rivals of the first diagnosis. `mentions` is filled for a report alone.
-    `link` leads to a saved case's evidence in Neo4j Browser.
+    `department` is where the main diagnosis is treated, and `differentials` are its recorded rivals.
+    `mentions` is filled for a report alone. `link` leads to a saved case's evidence in Neo4j Browser.
     """
 
     diagnoses: list[Diagnosis] = []
+    department: str | None = None
     urgent: list[Urgent] = []
     critical: list[Critical] = []
     alarms: list[Alarm] = []

@@ -12,7 +12,7 @@ from dxgraph.domain.knowledge import Knowledge
 
 # A phrase that starts or ends with one of these waits for the rest of its sentence.
 _DANGLING = re.compile(
-    r"^(?:[的地均即就则而且或及与和也又都却并]|之?后(?=[均即就则又才可]))(?!往|塞米)"
+    r"^(?:[的均即就则而且或及与和也又都却并]|之?后(?=[均即就则又才可]))(?!往)"
     r"|(?:[的地均即就则而且或与也又都却并于在为呈见有可能被把向从不未已较更仍,]|(?<![触扪闻探])及)$"
 )
 # An eponym, a drug or an abbreviation stands for its site.

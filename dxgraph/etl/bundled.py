@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 KNOWLEDGE = Path(__file__).parents[1] / "knowledge"
 # Each source's folders, in the order of loading: a source may name what the earlier ones define.
 # A user's deletions are remembered by source, so a fact must stay in the source that first shipped it.
-PARTS = {"labs": ("labs",), "gastro": ("shared", "gastro"), "tcm": ("tcm",)}
+# The specialties name each other's diseases, so they are one source, under the name that it was released with.
+_SPECIALTIES = sorted({table.relative_to(KNOWLEDGE).parts[0] for table in KNOWLEDGE.rglob("diseases.csv")})
+PARTS = {"labs": ("labs",), "gastro": ("shared", *_SPECIALTIES), "tcm": ("tcm",)}
 Folders = dict[str, list[Path]]
 
 

@@ -22,12 +22,13 @@ def disease_row(row: Row) -> Iterator[Node | Fact]:
         *disease,
         **_as_a_diagnosis(row),
         prevalence=cells.numbers(row, "prevalence", (1, len(network.AGE_BANDS) + 1)) or None,
+        departments=cells.items(row, "departments") or None,
         urgency=cells.choice(row, "urgency", network.URGENCIES),
         **{column: _yes_or_no(row, column) for column in ("nonspecific", "lethal", "needs_test")},
     )
     yield from cells.aliases(row, "aliases", disease)
     yield from parts(row, disease, "Term")
-    yield from cells.links(row, "is_a", disease, "IS_A", "Disease")
+    yield from cells.links(row, "is_a", disease, "IS_A", "Disease|Finding")
     yield from cells.links(row, "complications", disease, "HAS_COMPLICATION", "Disease")
 
 
@@ -44,7 +45,7 @@ def finding_row(row: Row) -> Iterator[Node | Fact]:
     yield cells.define(row, *finding, kind=kind, alarm=_yes_or_no(row, "alarm"), **_as_a_diagnosis(row))
     yield from cells.aliases(row, "aliases", finding)
     yield from parts(row, finding, EVIDENCE if kind == "pattern" else "Term")
-    yield from cells.links(row, "is_a", finding, "IS_A", "Finding")
+    yield from cells.links(row, "is_a", finding, "IS_A", EVIDENCE)
     if measure := row.cells.get("measure"):
         yield from measure_facts(finding, measure, row.origin)
     for name in cells.items(row, "examination"):

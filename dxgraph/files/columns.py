@@ -21,6 +21,9 @@ IDS = _names(
     "id noteid recordid caseid 住院号 病案号 病历号 就诊号 门诊号 住院流水号 就诊流水号 登记号 编号 病例编号 "
     "patientid userid 患者id 患者编号 病人id 序号"
 )
+DEPARTMENTS = _names(
+    "department dept 入院科室 就诊科室 科室 科室名称 科别 入院科别 住院科室 所在科室 出院科室 出院科别"
+)
 TEXTS = _names(
     "text note notetext 文本 病历 病历文本 病历内容 病历正文 正文 文书内容 记录内容 入院记录 病程记录 病历摘要 "
     "病情描述 内容 content originaltext"
@@ -82,6 +85,7 @@ class Layout(NamedTuple):
     age: AgeColumns
     kept: dict[str, str | None]
     unread: list[str]
+    department: str | None
 
 
 @dataclass(frozen=True)
@@ -123,5 +127,6 @@ class Columns:
             ]
         sex, age = first_of(SEXES, keys), AgeColumns.among(keys)
         kept = {name: find(name, keys) for name in self.keep}
-        used = {identity, sex, *age.keys, *kept.values(), *dict(body)}
-        return Layout(identity, body, results, sex, age, kept, [key for key in unread if key not in used])
+        department = first_of(DEPARTMENTS, keys)
+        used = {identity, sex, department, *age.keys, *kept.values(), *dict(body)}
+        return Layout(identity, body, results, sex, age, kept, [key for key in unread if key not in used], department)

@@ -121,7 +121,8 @@ class _NoteMaker:
         for key in layout.unread:
             if key not in self._warned and _looks_clinical(key, cells[key], among_sections=bool(layout.body[0][1])):
                 self._warn(row, key, "was not read as a section or a test. To read it, name it with --text-column")
-        return Note(identity, text, self._sex(row, layout), self._age(row, layout), kept)
+        department = cells.get(layout.department or "") or None
+        return Note(identity, text, self._sex(row, layout), self._age(row, layout), kept, department=department)
 
     def _sex(self, row: Row, layout: Layout) -> str | None:
         if not layout.sex or not (cell := row.cells[layout.sex]):

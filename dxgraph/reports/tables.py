@@ -74,6 +74,7 @@ def _diagnoses_cells(result: Diagnoses) -> dict[str, Cell]:
         "notice": result.notice,
         "warnings": listed(result.warnings),
         "link": result.link,
+        "department": result.department,
     }
 
 

@@ -47,6 +47,8 @@ def _diagnoses_lines(result: Diagnoses) -> Iterator[str]:
     yield from alert_lines(result)
     for rank, diagnosis in enumerate(result.diagnoses, 1):
         yield from _diagnosis_lines(rank, diagnosis)
+    if result.department:
+        yield f"Department: {result.department}"
     for opinion in result.opinions:
         yield f"Referring opinion: {opinion.name}" + (", but the findings point elsewhere" if opinion.disputed else "")
     for question in result.ask_next:

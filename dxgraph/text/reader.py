@@ -64,6 +64,7 @@ class ReadNote(NamedTuple):
     cleaned: CleanText
     layout: Layout
     disputes: list[str]
+    department: str | None
 
     @property
     def sections(self) -> list[Section]:
@@ -117,6 +118,7 @@ class Reader:
             cleaned,
             layout,
             disputes,
+            note.department,
         )
 
     def _misspelt(self, tokens: Tokens) -> Iterator[Link]:

@@ -27,6 +27,7 @@ class ClinicalPicture(NamedTuple):
     held: dict[int, Observation]
     complaint: set[int]
     patterns: dict[int, list[Span]]
+    department: str | None
 
 
 class PictureBuilder:
@@ -37,6 +38,11 @@ class PictureBuilder:
             return {place for place, concept in enumerate(concepts) if concept.properties.get("kind") in kinds}
 
         self._diseases = set(reader.knowledge.labelled("Disease"))
+        # A finding that is a kind of a disease names it: 分泌性中耳炎, where only 中耳炎 has a profile.
+        self._named = {place: place for place in self._diseases}
+        for place in self._hierarchy.parents.keys() - self._diseases:
+            for above in self._hierarchy.most_specific(self._diseases & self._hierarchy[place])[:1]:
+                self._named[place] = above
         self._chronic = {
             place for place, concept in enumerate(concepts) if concept.properties.get("course") == "chronic"
         }
@@ -73,11 +79,11 @@ class PictureBuilder:
                     seen.setdefault((place, "history" if found.time == "past" else "present"), found)
                     if found.section == "complaint" and place not in self.circumstances:
                         complaint.add(place)
-                if place in self._diseases and (basis := self._basis_of_name(found)):
+                if (disease := self._named.get(place)) is not None and (basis := self._basis_of_name(disease, found)):
                     if found.certainty == "opinion":
-                        opinions.setdefault(place, found)
-                    if place not in named or _STRENGTH[basis] > _STRENGTH[named[place][0]]:
-                        named[place] = (basis, found)
+                        opinions.setdefault(disease, found)
+                    if disease not in named or _STRENGTH[basis] > _STRENGTH[named[disease][0]]:
+                        named[disease] = (basis, found)
         if complaint <= self._never_complaints:
             complaint |= self._first_symptoms(seen)
         present, held = self._close(seen)
@@ -93,14 +99,14 @@ class PictureBuilder:
         # What the rest of the note says more exactly is the complaint still: 腹痛, and later 右下腹痛.
         complaint |= {place for place in mentioned & present if not complaint.isdisjoint(self._hierarchy[place])}
         names = {place: basis for place, (basis, _) in named.items()}
-        return ClinicalPicture(read.sex, read.age, seen, names, opinions, held, complaint, patterns)
+        return ClinicalPicture(read.sex, read.age, seen, names, opinions, held, complaint, patterns, read.department)
 
-    def _basis_of_name(self, found: Observation) -> str | None:
+    def _basis_of_name(self, disease: int, found: Observation) -> str | None:
         doubted, past = found.certainty == "doubted", found.time == "past"
         if found.certainty == "opinion" or (doubted and not found.examined):
             return None if past else "opinion"
         if past:
-            if doubted or found.concept not in self._chronic:
+            if doubted or disease not in self._chronic:
                 return None
             return "named" if found.section == "complaint" else "known"
         if doubted:

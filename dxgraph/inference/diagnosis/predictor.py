@@ -47,6 +47,8 @@ class Diagnoser:
         self._with_mentions = False
         self.pictures = PictureBuilder(self.reader)
         self.term_maker = TermMaker(knowledge, network, self.pictures)
+        if network.settings.department:
+            self.term_maker.departments.require(network.settings.department)
         self.questions = Questions(knowledge, network)
         self._next_steps = NextSteps(network, self.questions)
         self._critical = CriticalValues(knowledge)
@@ -93,17 +95,23 @@ class Diagnoser:
         return [self.diagnose(note, read) for note, read in zip(notes, reads, strict=True)]
 
     def assess(self, read: ReadNote) -> Assessment:
-        return self._assessor.assess(self.pictures.build(read))
+        picture = self.pictures.build(read)
+        if department := self.network.settings.department:
+            picture = picture._replace(department=department)
+        return self._assessor.assess(picture)
 
     def diagnose(self, note: Note, read: ReadNote) -> Diagnoses:
         assessment = self.assess(read)
         diseases, picture, main = self.network.diseases, assessment.picture, assessment.main
+        departments = self.term_maker.departments
+        unknown = [name for name in [picture.department] if name and departments.meant(name) is None]
         unreadable = [f"{note.text[v.start : v.end]}: {v.problem}" for v in read.values if v.problem]
         return Diagnoses(
             id=note.id,
             knowledge=self.knowledge_hash,
             kept=note.kept,
             diagnoses=self._explainer.explain(assessment),
+            department=None if main is None else departments.of(main, picture.department, picture.age),
             urgent=[Urgent(diseases.names[number], diseases.codes[number]) for number in assessment.urgent],
             critical=self._critical.find(read),
             alarms=self._alarms_in(picture),
@@ -111,7 +119,11 @@ class Diagnoser:
             differentials=[] if main is None else self.questions.rivals_of(main, picture),
             ask_next=self._next_steps.after(assessment),
             notice=None if main is not None else _notice(assessment),
-            warnings=read.disputes + unreadable,
+            warnings=[
+                *read.disputes,
+                *unreadable,
+                *(f"The department {name} is unknown, and was not used." for name in unknown),
+            ],
             mentions=mentions_of(note.text, read, self._concepts) if self._with_mentions else [],
         )
 

@@ -8,6 +8,7 @@ import numpy as np
 from dxgraph.domain.knowledge import Knowledge
 from dxgraph.domain.network import CIRCUMSTANCE_KINDS, RESULT_KINDS
 from dxgraph.inference.diagnosis import traits as trait
+from dxgraph.inference.diagnosis.departments import Departments
 from dxgraph.inference.diagnosis.picture import ClinicalPicture, PictureBuilder
 from dxgraph.inference.diagnosis.traits import Traits
 from dxgraph.inference.diagnosis.votes import Votes
@@ -16,7 +17,7 @@ from dxgraph.inference.noderank.network import Network
 
 DISEASE_TERMS = (
     *("support", "explained", "chief_complaint", "results", "background", "denied", "contrary"),
-    *("stated", "suspected", "chance_finding", "subtype", "profile", "prevalence"),
+    *("stated", "suspected", "chance_finding", "subtype", "profile", "prevalence", "elsewhere"),
 )
 NONE_TERMS = ("none", "none_findings")
 MAIN_TERMS = (*DISEASE_TERMS, *NONE_TERMS)
@@ -51,6 +52,7 @@ class TermMaker:
             place for place, concept in enumerate(knowledge.concepts) if concept.tier == "curated"
         }
         self.traits = Traits(network, pictures.circumstances)
+        self.departments = Departments(knowledge, network.diseases)
         diseases, links, targets = network.diseases, network.links, network.targets
         count = len(diseases)
         kinds = [concept.properties.get("kind") for concept in knowledge.concepts]
@@ -102,6 +104,7 @@ class TermMaker:
                 network.diseases.is_subtype[candidates],
                 self._profile[candidates],
                 network.diseases.prevalence(picture.age)[candidates],
+                self.departments.elsewhere(picture.department)[candidates],
             ]
         )
         return Terms(candidates, values, np.array([1, log1p(findings)]), all_traits)

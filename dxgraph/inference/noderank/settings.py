@@ -68,6 +68,7 @@ class Settings:
     lethal_alert: float = 0.02
 
     top: int = 10
+    department: str | None = None
     as_published: bool = False
 
     def __new__(cls, *_: Any, **named: Any) -> "Settings":

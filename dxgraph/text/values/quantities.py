@@ -64,6 +64,7 @@ _GESTATION = re.compile(
     r"(?![周前时]|[^。;\n]{0,6}(?:[顺早宫流引]产|分娩|出生|娩出))"
 )
 _LAST_PERIOD = re.compile(rf"(?:lmp|末次月经)[:为在于是约 ]{{0,3}}{PERIOD}前")
+_MISSED_PERIODS = re.compile(rf"[停闭]经[约已近达 ]{{0,2}}{PERIOD}(?![前时])")
 
 
 def read_quantities(folded: str) -> Iterator[Quantity]:
@@ -82,8 +83,15 @@ def read_quantities(folded: str) -> Iterator[Quantity]:
         # Earlier weeks only date something: 孕3月时贫血.
         weeks = [(int(m["count"]) * (4 if m["months"] else 1), m.span()) for m in _GESTATION.finditer(folded)]
         yield from (Quantity(*span, "孕周", count) for count, span in sorted(weeks)[-1:])
+    yield from _days_since_last_period(folded)
+
+
+def _days_since_last_period(folded: str) -> Iterator[Quantity]:
     for match in _LAST_PERIOD.finditer(folded) if "lmp" in folded or "次月经" in folded else ():
         if days := days_of(match):
+            yield Quantity(*match.span(), "末次月经距今", days)
+    for match in _MISSED_PERIODS.finditer(folded) if "停经" in folded or "闭经" in folded else ():
+        if (days := days_of(match)) and not _GESTATION.match(folded, match.start()):
             yield Quantity(*match.span(), "末次月经距今", days)
 
 
