@@ -112,6 +112,12 @@ DISEASES = TableDefinition(
         _CODE,
         _ALIASES,
         _adapted(
+            "departments",
+            "科室 所属科室 department",
+            "Where it is treated, the usual one first.",
+            "收治科室，最常见的在前。",
+        ),
+        _adapted(
             "prevalence",
             "发病率 患病率",
             "Cases a year in 100,000: one number, or five for the ages 0-2|3-14|15-39|40-59|60+.",

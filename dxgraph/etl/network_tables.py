@@ -25,12 +25,13 @@ def disease_row(row: Row) -> Iterator[Node | Fact]:
         *disease,
         **_as_a_diagnosis(row),
         prevalence=cells.numbers(row, "prevalence", (1, len(network.AGE_BANDS) + 1)) or None,
+        departments=cells.items(row, "departments") or None,
         **_fields(row, definitions.DISEASES),
         **_review(row),
     )
     yield from cells.aliases(row, "aliases", disease)
     yield from parts(row, disease, "Term")
-    yield from cells.links(row, "is_a", disease, "IS_A", "Disease")
+    yield from cells.links(row, "is_a", disease, "IS_A", "Disease|Finding")
     yield from cells.links(row, "complications", disease, "HAS_COMPLICATION", "Disease")
 
 
@@ -47,7 +48,7 @@ def finding_row(row: Row) -> Iterator[Node | Fact]:
     yield cells.define(row, *finding, **fields, **_as_a_diagnosis(row), **_review(row))
     yield from cells.aliases(row, "aliases", finding)
     yield from parts(row, finding, EVIDENCE if fields["kind"] == "pattern" else "Term")
-    yield from cells.links(row, "is_a", finding, "IS_A", "Finding")
+    yield from cells.links(row, "is_a", finding, "IS_A", EVIDENCE)
     if measure := row.cells.get("measure"):
         yield from measure_facts(finding, measure, row.origin)
     for name in cells.items(row, "examination"):

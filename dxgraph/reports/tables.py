@@ -75,6 +75,7 @@ def _diagnoses_cells(result: Diagnoses) -> dict[str, Cell]:
         "warnings": listed(result.warnings),
         "link": result.link,
         "reviewed": listed(f"{diagnosis.name}: {review}" for diagnosis in ranked if (review := diagnosis.review)),
+        "department": result.department,
     }
 
 

@@ -105,6 +105,7 @@ NODE_FIELDS: Mapping[str, Mapping[str, Field]] = {
         "urgency": _choice(network.URGENCIES, vital=True),
         "lethal": _FLAG._replace(vital=True),
         "nonspecific": _FLAG,
+        "departments": _TEXTS,
         "needs_test": _FLAG,
     },
     "Finding": {
@@ -151,7 +152,7 @@ _HIERARCHIES = frozenset((label, label) for label in ("Disease", "Finding", "Ter
 ENDS: Mapping[str, frozenset[tuple[str, str]]] = {
     **dict.fromkeys(("INDICATES", "CONTRADICTS"), _pairs("Finding Disease", "Disease")),
     "REQUIRES": _pairs("Disease", "Finding Disease"),
-    "IS_A": _HIERARCHIES | _pairs("Disease", "Finding"),
+    "IS_A": _HIERARCHIES | _pairs("Disease", "Finding") | _pairs("Finding", "Disease"),
     **dict.fromkeys(("HAS_COMPLICATION", "HAS_DIFFERENTIAL"), _pairs("Disease", "Disease")),
     "COMPOSED_OF": _pairs("Finding Disease", "Term Finding Disease"),
     "RESULT_OF": _pairs("Finding", "Examination"),
