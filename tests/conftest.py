@@ -19,7 +19,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # Everything stored, with the edges summed up so that it is quick to fetch.
 CONTENT = """
-CALL () { MATCH (n) WHERE NOT n:DxGraph RETURN collect([id(n), labels(n), n {.*, rows: null}]) AS nodes }
+CALL () { MATCH (n) WHERE NOT n:DxGraph
+          RETURN collect([id(n), labels(n), n {.*, rows: null, baseline: null}]) AS nodes }
 CALL () { MATCH (a)-[r]->(b) WITH type(r) AS type, properties(r) AS fields, count(r) AS count,
           sum((id(a) + 1) * (id(b) + 7) % 1000003) AS ends RETURN collect([type, fields, count, ends]) AS edges }
 RETURN nodes, edges

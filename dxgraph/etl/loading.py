@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from dxgraph.domain.facts import Source
 from dxgraph.errors import InputError
+from dxgraph.etl.baselines import write_baselines
 from dxgraph.etl.load_report import LoadReport
 from dxgraph.etl.merge import Plan, plan_load, plan_unload
 from dxgraph.etl.provenance import check_replacement
@@ -80,7 +81,8 @@ def unload(graph: Graph, name: str) -> LoadReport:
 
 
 def read_records(reader: Reader) -> dict[str, Record]:
-    return {row["source"]["name"]: decode(row["source"]) for row in reader.read(query("internal/read_records"))}
+    rows = reader.read(query("internal/read_records"), only_without_baseline=False)
+    return {row["source"]["name"]: decode(row["source"]) for row in rows}
 
 
 def _checked(source: Source) -> Source:
@@ -120,6 +122,7 @@ def _write(transaction: Transaction, snapshot: Snapshot, plan: Plan, name: str) 
     if plan.changes or plan.records:
         write_changes(transaction, snapshot, plan.changes, name)
         transaction.write(query("internal/write_records"), sources=list(map(encode, plan.records)))
+    write_baselines(transaction)
 
 
 def _report(name: str, plan: Plan, dry_run: bool = False) -> LoadReport:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from dxgraph.errors import InputError
+from dxgraph.etl.baselines import write_baselines
 from dxgraph.etl.load_report import LoadReport, Notice
 from dxgraph.etl.loading import read_records
 from dxgraph.etl.merge_nodes import definition
@@ -46,6 +47,7 @@ def restore(graph: Graph, wanted: Contents, name: str, dry_run: bool = False, re
                     "Give --reset to go on, or load it into another DXGRAPH_HOME. --dry-run --review FILE lists all."
                 )
             write_differences(transaction, changes, whereabouts, wanted.sources)
+            write_baselines(transaction)
     return LoadReport(
         name,
         nodes_added=len(changes.new_nodes),

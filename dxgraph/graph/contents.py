@@ -47,7 +47,8 @@ class Whereabouts(NamedTuple):
 def read_contents(reader: Reader, labels: Collection[str]) -> tuple[Contents, Whereabouts]:
     """The nodes of these labels and all edges between them, in an order that depends on the content alone."""
     row = reader.read(query("internal/read_contents", labels=sorted(labels)))[0]
-    contents, whereabouts = Contents(sources=row["sources"]), Whereabouts({}, [], set())
+    sources = [{name: value for name, value in source.items() if value is not None} for source in row["sources"]]
+    contents, whereabouts = Contents(sources=sources), Whereabouts({}, [], set())
     found = []
     for number, stored_labels, properties, attached in row["nodes"]:
         node = StoredNode(tuple(sorted(stored_labels, key=lambda label: (label not in labels, label))), properties)

@@ -11,6 +11,6 @@ CALL () {
 CALL () {
   MATCH (source:Source) WHERE source.rows IS NOT NULL
   WITH source ORDER BY source.name
-  RETURN collect(properties(source)) AS sources
+  RETURN collect(source {.*, baseline: null}) AS sources
 }
 RETURN nodes, edges, sources

@@ -4,4 +4,4 @@ SET marker.revision = coalesce(marker.revision, 0) + 1
 WITH count(*) AS markers
 UNWIND $sources AS properties
 MERGE (source:Source {name: properties.name})
-SET source += properties
+SET source += properties, source.baseline = null

@@ -1,0 +1,2 @@
+MATCH (source:Source {name: $name})
+SET source.baseline = $baseline
