@@ -4,13 +4,14 @@ They are nodes of their own, joined to concepts by `SAVED_` relationships. No pr
 concept from being unloaded, so saving changes no prediction.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from dxgraph.domain.notes import Note
 from dxgraph.domain.results import Diagnoses, Diagnosis, Evidence
 from dxgraph.errors import InputError
+from dxgraph.graph.case_picture import CLUE, clues
 from dxgraph.graph.connection import Graph, Transaction
 from dxgraph.graph.names import Named, ids_by_name
 from dxgraph.graph.queries import query
@@ -23,7 +24,7 @@ class CaseStore:
     """Saves cases under their keys. A key that is there already is replaced."""
 
     def __init__(self, graph: Graph, with_text: bool) -> None:
-        ensure_schema(graph, [CASE, DIAGNOSIS])
+        ensure_schema(graph, [CASE, DIAGNOSIS, CLUE])
         self._graph, self._with_text = graph, with_text
         self._ids: dict[Named, int] = {}
         self._revision: object = None
@@ -58,20 +59,26 @@ class CaseStore:
         fields = {
             field: getattr(diagnosis, field) for field in ("name", "icd10", "score", "selected", "probability", "role")
         }
+        # A trained model's evidence may be a word of the note, which is no concept and is not saved.
+        supporting, opposing = (
+            [item for item in items if self._id_of(item) is not None]
+            for items in (diagnosis.evidence, diagnosis.against)
+        )
         return {
             "fields": {**fields, "key": f"{key}-{rank}", "rank": rank},
             "id": self._ids.get(("Disease", diagnosis.name)),
-            "for": list(self._evidence(diagnosis.evidence)),
-            "against": list(self._evidence(diagnosis.against)),
+            "for": list(map(self._evidence, supporting)),
+            "against": list(map(self._evidence, opposing)),
+            "clues": list(clues(rank, diagnosis, supporting, opposing)),
         }
 
-    def _evidence(self, items: Iterable[Evidence]) -> Iterator[list[Any]]:
-        for item in items:
-            is_finding = item.basis in ("present", "absent", "history", "family")
-            label = "Finding" if is_finding and ("Finding", item.finding) in self._ids else "Disease"
-            # A trained model's evidence may be a word of the note, which is no concept and is not saved.
-            if (number := self._ids.get((label, item.finding))) is not None:
-                yield [number, item.finding, item.basis, item.grade, item.share]
+    def _evidence(self, item: Evidence) -> list[Any]:
+        return [self._id_of(item), item.finding, item.basis, item.grade, item.share]
+
+    def _id_of(self, item: Evidence) -> int | None:
+        is_finding = item.basis in ("present", "absent", "history", "family")
+        label = "Finding" if is_finding and ("Finding", item.finding) in self._ids else "Disease"
+        return self._ids.get((label, item.finding))
 
 
 def find_cases(graph: Graph, ids: Sequence[str] | None) -> list[str]:

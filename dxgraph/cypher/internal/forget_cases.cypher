@@ -3,5 +3,6 @@ UNWIND $keys AS key
 CALL (key) {
   MATCH (saved:SavedCase {key: key})
   OPTIONAL MATCH (saved)-[:SAVED_RESULT]->(diagnosis:SavedDiagnosis)
-  DETACH DELETE saved, diagnosis
+  OPTIONAL MATCH (diagnosis)<-[:SAVED_CLUE_FOR|SAVED_CLUE_AGAINST]-(clue:SavedClue)
+  DETACH DELETE saved, diagnosis, clue
 } IN TRANSACTIONS OF 200 ROWS

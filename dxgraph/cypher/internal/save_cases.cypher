@@ -4,7 +4,8 @@ SET saved += row.fields, saved.saved = datetime()
 WITH saved, row
 CALL (saved) {
   MATCH (saved)-[:SAVED_RESULT]->(old:SavedDiagnosis)
-  DETACH DELETE old
+  OPTIONAL MATCH (old)<-[:SAVED_CLUE_FOR|SAVED_CLUE_AGAINST]-(clue:SavedClue)
+  DETACH DELETE old, clue
 }
 CALL (saved) {
   MATCH (saved)-[old:SAVED_FINDING]->()
@@ -18,7 +19,16 @@ CALL (saved, row) {
 UNWIND row.diagnoses AS ranked
 CREATE (saved)-[:SAVED_RESULT]->(diagnosis:SavedDiagnosis)
 SET diagnosis = ranked.fields
+FOREACH (selected IN CASE WHEN ranked.fields.selected THEN [1] END | SET diagnosis:SavedSelected)
 WITH diagnosis, ranked
+CALL (diagnosis, ranked) {
+  UNWIND ranked.clues AS fields
+  CREATE (clue:SavedClue)
+  SET clue = fields
+  FOREACH (denied IN CASE WHEN fields.basis = 'absent' THEN [1] END | SET clue:SavedDenied)
+  FOREACH (side IN CASE WHEN fields.side = 'for' THEN [1] END | CREATE (clue)-[:SAVED_CLUE_FOR]->(diagnosis))
+  FOREACH (side IN CASE WHEN fields.side = 'against' THEN [1] END | CREATE (clue)-[:SAVED_CLUE_AGAINST]->(diagnosis))
+}
 CALL (diagnosis, ranked) {
   MATCH (disease) WHERE id(disease) = ranked.id AND disease.name = ranked.fields.name
   CREATE (diagnosis)-[:SAVED_AS]->(disease)
