@@ -24,7 +24,7 @@ from dxgraph.api.knowledge import check, load, unload
 from dxgraph.api.labelled import label_links, labelled_records
 from dxgraph.api.offline import prepare_offline
 from dxgraph.api.predicting import predict, predict_to_file, to_frame
-from dxgraph.api.querying import queries, query, run_cypher
+from dxgraph.api.querying import edit, queries, query, run_cypher
 from dxgraph.api.session import connect
 from dxgraph.api.syndrome import differentiator, evaluate_syndrome, syndrome, train_syndrome
 from dxgraph.domain.notes import Note
@@ -73,6 +73,7 @@ __all__ = [
     "differential",
     "differential_ranker",
     "differentiator",
+    "edit",
     "embed",
     "evaluate_classifier",
     "evaluate_diabetes",

@@ -1,4 +1,4 @@
-"""The library's queries, and the user's own."""
+"""The library's queries and edits, and the user's own Cypher."""
 
 import math
 import re
@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from dxgraph.api.session import using
-from dxgraph.domain.library import LibraryQuery, Parameter, library
+from dxgraph.domain.library import REFUSAL, LibraryQuery, Parameter, edits, library
 from dxgraph.domain.table import Table
 from dxgraph.errors import InputError
 from dxgraph.graph.answers import answer
@@ -22,15 +22,31 @@ def queries() -> list[LibraryQuery]:
 
 def query(name: str, graph: Graph | None = None, /, **parameters: Any) -> Table:
     """Run a query of the library. A parameter that is left out takes its example, and a concept may go by an alias."""
-    chosen = library_query(name)
+    chosen = library_query(name, library())
+    return _run(chosen, values_for(chosen, parameters), graph, write=False)
+
+
+def edit(name: str, graph: Graph | None = None, /, **parameters: Any) -> str:
+    """Make one of the usual edits, and say what now holds. Only a parameter whose example is empty may be left out."""
+    chosen = library_query(name, edits())
     values = values_for(chosen, parameters)
+    if missing := [p.name for p in chosen.parameters if p.example != "" and p.name not in parameters]:
+        raise InputError(f"{chosen.name} needs {', '.join(missing)}, so nothing was changed.")
+    return str(_run(chosen, values, graph, write=True).rows[0]["result"])
+
+
+def _run(chosen: LibraryQuery, values: dict[str, Any], graph: Graph | None, write: bool) -> Table:
     with using(graph) as connected:
+        # The query looks its names up too, but cannot suggest the nearest ones.
         for parameter in chosen.parameters:
             if labels := parameter.labels:
                 given = values[parameter.name]
                 names = [find_concept(connected, text, labels)[1] for text in _as_list(given)]
                 values[parameter.name] = names if isinstance(given, list) else names[0]
-        return answer(connected, chosen.cypher, values)
+        table = answer(connected, chosen.cypher, values, write)
+    if len(table) == 1 and (first := str(table.rows[0][table.columns[0]])).startswith(REFUSAL):
+        raise InputError(first.removeprefix(REFUSAL))
+    return table
 
 
 def run_cypher(
@@ -43,11 +59,15 @@ def run_cypher(
         return answer(connected, cypher, dict(parameters or {}), write)
 
 
-def library_query(name: str) -> LibraryQuery:
-    if found := library().get(name.lower().replace("_", "-").removesuffix(".cypher")):
+def library_query(name: str, among: Mapping[str, LibraryQuery] | None = None) -> LibraryQuery:
+    """A query or an edit, unless `among` has only those of one kind."""
+    everything, wanted = library() | edits(), name.lower().replace("_", "-").removesuffix(".cypher")
+    if found := (among or everything).get(wanted):
         return found
-    near = "".join(f" Did you mean {other}?" for other in get_close_matches(name, library(), 1))
-    raise InputError(f"There is no query {name!r}.{near} `dxgraph query` lists them.")
+    if wanted in everything:
+        raise InputError(f"Run it as `dxgraph {'edit' if wanted in edits() else 'query'} {wanted}`.")
+    near = "".join(f" Did you mean {other}?" for other in get_close_matches(name, everything, 1))
+    raise InputError(f"There is no query {name!r}.{near} `dxgraph query` and `dxgraph edit` list them.")
 
 
 def values_for(chosen: LibraryQuery, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -48,6 +48,7 @@ app.command()(knowledge.export)
 
 app.command()(exploring.browser)
 app.command()(exploring.query)
+app.command()(exploring.edit)
 app.command()(exploring.analyze)
 app.command()(exploring.forget)
 

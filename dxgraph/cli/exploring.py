@@ -1,18 +1,22 @@
-"""`browser`, `query`, `analyze` and `forget`."""
+"""`browser`, `query`, `edit`, `analyze` and `forget`."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from dxgraph.domain.library import LibraryQuery, edits, library
 from dxgraph.domain.table import AnalysisKind, Table
 
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write .jsonl, .csv, .tsv or .xlsx.")]
+Parameters = Annotated[list[str] | None, typer.Option("--param", "-p", help="As NAME=VALUE. Repeatable.")]
+Show = Annotated[bool, typer.Option("--show", help="Print the Cypher, and run nothing.")]
 
 
 def browser(
-    name: Annotated[str | None, typer.Argument(help="A query of the library, to put in the editor.")] = None,
+    name: Annotated[str | None, typer.Argument(help="A query or an edit, to put in the editor.")] = None,
     launch: Annotated[bool, typer.Option("--open/--no-open", help="Open the page, or only print its address.")] = True,
 ) -> None:
     """Open Neo4j Browser on the graph, with a style sheet and a guide."""
@@ -35,8 +39,8 @@ def browser(
 
 def query(
     name: Annotated[str | None, typer.Argument(help="A query of the library. None: list them.")] = None,
-    param: Annotated[list[str] | None, typer.Option("--param", "-p", help="As NAME=VALUE. Repeatable.")] = None,
-    show: Annotated[bool, typer.Option("--show", help="Print the query's Cypher, and run nothing.")] = False,
+    param: Parameters = None,
+    show: Show = False,
     cypher: Annotated[str | None, typer.Option(help="Your own statement, in place of NAME.")] = None,
     write: Annotated[bool, typer.Option("--write", help="Allow --cypher to change the database.")] = False,
     output: Output = None,
@@ -46,28 +50,41 @@ def query(
         raise typer.BadParameter("Give either NAME or --cypher.")
     if (write and cypher is None) or (show and not name) or (param and not name and cypher is None):
         raise typer.BadParameter("--write goes with --cypher, --show with NAME, and --param with either.")
-    if not all("=" in pair for pair in param or ()):
-        raise typer.BadParameter("--param takes NAME=VALUE, as in disease=胃癌.")
+    given = _given(param)
     from dxgraph.api import querying
 
-    given = {key.strip(): value for key, _, value in (pair.partition("=") for pair in param or ())}
     _check(output)
     if cypher is not None:
         parameters = {key: _json_or_text(value) for key, value in given.items()}
         _give(querying.run_cypher(cypher, parameters=parameters, write=write), output)
     elif not name:
-        rows = [
-            {"query": entry.name, "parameters": " ".join(p.name for p in entry.parameters), "answer": entry.summary}
-            for entry in querying.queries()
-        ]
-        _give(Table(list(rows[0]), rows), output)
+        _give(_listing(querying.queries(), "query", "answer"), output)
     elif show:
         typer.echo(querying.library_query(name).text, nl=False)
     else:
-        values = querying.values_for(querying.library_query(name), given)
+        values = querying.values_for(querying.library_query(name, library()), given)
         if examples := [f"{key}={value}" for key, value in values.items() if key not in given and value != ""]:
             typer.echo(f"Not given, so as in the example: {', '.join(examples)}", err=True)
         _give(querying.query(name, **values), output)
+
+
+def edit(
+    name: Annotated[str | None, typer.Argument(help="An edit. None: list them.")] = None,
+    param: Parameters = None,
+    show: Show = False,
+) -> None:
+    """Change the knowledge: evidence, names, urgency, ranges. Running an edit again is safe."""
+    if (show or param) and not name:
+        raise typer.BadParameter("--show and --param go with NAME.")
+    given = _given(param)
+    from dxgraph.api import querying
+
+    if not name:
+        _give(_listing(edits().values(), "edit", "effect"), None)
+    elif show:
+        typer.echo(querying.library_query(name).text, nl=False)
+    else:
+        typer.echo(querying.edit(name, **given))
 
 
 def analyze(
@@ -105,6 +122,20 @@ def forget(
         typer.confirm("Remove every saved case?", abort=True)
     typer.echo(f"Cases removed: {cases.forget([] if traces else ids or None):,}.")
     typer.echo("Earlier backups, and files of notes and results, keep their own copies.", err=True)
+
+
+def _given(param: list[str] | None) -> dict[str, str]:
+    if not all("=" in pair for pair in param or ()):
+        raise typer.BadParameter("--param takes NAME=VALUE, as in disease=胃癌.")
+    return {key.strip(): value for key, _, value in (pair.partition("=") for pair in param or ())}
+
+
+def _listing(entries: Iterable[LibraryQuery], name: str, summary: str) -> Table:
+    rows = [
+        {name: entry.name, "parameters": " ".join(p.name for p in entry.parameters), summary: entry.summary}
+        for entry in entries
+    ]
+    return Table(list(rows[0]), rows)
 
 
 def _json_or_text(value: str) -> Any:

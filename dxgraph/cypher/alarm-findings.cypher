@@ -1,7 +1,33 @@
 // The alarm findings of a disease
 // 疾病的报警征象
 WITH '胃癌' AS disease // :Disease
-MATCH (:Disease {name: disease})-[:IS_A*0..]->(:Disease)<-[fact:INDICATES]-(finding:Finding)
-WHERE coalesce(fact.when, 'present') = 'present' AND EXISTS { (finding)-[:IS_A*0..]->(:Finding {alarm: true}) }
-RETURN DISTINCT finding.name AS finding, fact.grade AS grade
+WITH *, [{text: disease, labels: ['Disease']}] AS wanted
+// Each name or alias becomes its node in `named`, or else `problem` says why not.
+CALL (wanted) {
+  UNWIND wanted AS item
+  WITH item, toLower(replace(normalize(toString(item.text), NFKC), ' ', '')) AS key
+  OPTIONAL CALL (item, key) {
+    WITH COLLECT { MATCH (n:Disease|Finding|Indicator {key: key, name: item.text})
+                   WHERE any(label IN labels(n) WHERE label IN item.labels) RETURN n } AS indexed
+    UNWIND CASE WHEN indexed <> [] THEN indexed ELSE COLLECT {
+      MATCH (n:Alias|Disease|Finding|Syndrome|Element|Examination|Indicator|Term)
+      WHERE n.name = item.text OR key IN [n.key, toLower(toStringOrNull(n.name))] RETURN n } END AS word
+    UNWIND [word] + [(word)-[:NAMES]->(meant) | meant] AS node
+    WITH * WHERE any(label IN labels(node) WHERE label IN item.labels) ORDER BY NOT item.labels[0] IN labels(node), node.key
+    RETURN node.name <> item.text AS inexact, node <> word AS by_alias, head(collect(node)) AS best,
+           collect(DISTINCT node.name) AS names ORDER BY inexact, by_alias LIMIT 1 }
+  WITH collect({node: best}) AS found, min(CASE
+    WHEN best IS NULL AND item.optional IS NULL THEN '× 未找到 Not found: ' + coalesce(toString(item.text), 'null')
+    WHEN size(names) > 1 THEN '× 有歧义 Ambiguous: ' + item.text + reduce(s = ' =', name IN names | s + ' ' + name) END) AS problem
+  RETURN problem, [entry IN found WHERE problem IS NULL | entry.node] AS named
+}
+WITH problem, named[0] AS d
+OPTIONAL MATCH line = (d)-[:IS_A*0..]->(:Disease)<-[fact:INDICATES|CONTRADICTS]-(finding)
+// What a subtype says of a finding replaces what it inherits, and your fact replaces a source's.
+WHERE none(nearer IN nodes(line)[..-2] WHERE EXISTS { (finding)-[own:INDICATES|CONTRADICTS]->(nearer) WHERE own.grade <> 'unrated' })
+WITH * ORDER BY fact.grade = 'unrated', length(line), fact.source IS NOT NULL, fact.source STARTS WITH 'bundled-', fact.source
+WITH problem, finding, type(fact) AS relation, head(collect(fact)) AS fact
+WITH * WHERE problem IS NOT NULL OR relation = 'INDICATES' AND coalesce(fact.when, 'present') = 'present'
+  AND EXISTS { (finding)-[:IS_A*0..]->(:Finding {alarm: true}) }
+RETURN coalesce(problem, finding.name) AS finding, fact.grade AS grade
 ORDER BY finding, grade

@@ -1,7 +1,27 @@
 // A disease's code, urgency, course, limits of sex and age, and aliases
 // 疾病的编码、紧急程度和别名
 WITH '胃癌' AS disease // :Disease
-MATCH (d:Disease {name: disease})
-RETURN d.name AS disease, d.icd10 AS icd10, d.urgency AS urgency, d.course AS course, d.sex AS sex,
+WITH *, [{text: disease, labels: ['Disease']}] AS wanted
+// Each name or alias becomes its node in `named`, or else `problem` says why not.
+CALL (wanted) {
+  UNWIND wanted AS item
+  WITH item, toLower(replace(normalize(toString(item.text), NFKC), ' ', '')) AS key
+  OPTIONAL CALL (item, key) {
+    WITH COLLECT { MATCH (n:Disease|Finding|Indicator {key: key, name: item.text})
+                   WHERE any(label IN labels(n) WHERE label IN item.labels) RETURN n } AS indexed
+    UNWIND CASE WHEN indexed <> [] THEN indexed ELSE COLLECT {
+      MATCH (n:Alias|Disease|Finding|Syndrome|Element|Examination|Indicator|Term)
+      WHERE n.name = item.text OR key IN [n.key, toLower(toStringOrNull(n.name))] RETURN n } END AS word
+    UNWIND [word] + [(word)-[:NAMES]->(meant) | meant] AS node
+    WITH * WHERE any(label IN labels(node) WHERE label IN item.labels) ORDER BY NOT item.labels[0] IN labels(node), node.key
+    RETURN node.name <> item.text AS inexact, node <> word AS by_alias, head(collect(node)) AS best,
+           collect(DISTINCT node.name) AS names ORDER BY inexact, by_alias LIMIT 1 }
+  WITH collect({node: best}) AS found, min(CASE
+    WHEN best IS NULL AND item.optional IS NULL THEN '× 未找到 Not found: ' + coalesce(toString(item.text), 'null')
+    WHEN size(names) > 1 THEN '× 有歧义 Ambiguous: ' + item.text + reduce(s = ' =', name IN names | s + ' ' + name) END) AS problem
+  RETURN problem, [entry IN found WHERE problem IS NULL | entry.node] AS named
+}
+WITH problem, named[0] AS d
+RETURN coalesce(problem, d.name) AS disease, d.icd10 AS icd10, d.urgency AS urgency, d.course AS course, d.sex AS sex,
        d.age_min AS age_min, d.age_max AS age_max, d.prevalence AS prevalence,
        COLLECT { MATCH (alias:Alias)-[:NAMES]->(d) RETURN DISTINCT alias.name AS name ORDER BY name } AS aliases

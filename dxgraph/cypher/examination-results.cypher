@@ -1,9 +1,30 @@
 // What an examination can show, and the diseases that each result supports
 // 一项检查能发现什么
 WITH '胃镜' AS examination // :Examination
-MATCH (:Examination {name: examination})<-[:RESULT_OF]-(result:Finding)
-WITH DISTINCT result
-RETURN result.name AS result,
-       COLLECT { MATCH (result)-[fact:INDICATES]->(d:Disease) WHERE coalesce(fact.when, 'present') = 'present'
+WITH *, [{text: examination, labels: ['Examination']}] AS wanted
+// Each name or alias becomes its node in `named`, or else `problem` says why not.
+CALL (wanted) {
+  UNWIND wanted AS item
+  WITH item, toLower(replace(normalize(toString(item.text), NFKC), ' ', '')) AS key
+  OPTIONAL CALL (item, key) {
+    WITH COLLECT { MATCH (n:Disease|Finding|Indicator {key: key, name: item.text})
+                   WHERE any(label IN labels(n) WHERE label IN item.labels) RETURN n } AS indexed
+    UNWIND CASE WHEN indexed <> [] THEN indexed ELSE COLLECT {
+      MATCH (n:Alias|Disease|Finding|Syndrome|Element|Examination|Indicator|Term)
+      WHERE n.name = item.text OR key IN [n.key, toLower(toStringOrNull(n.name))] RETURN n } END AS word
+    UNWIND [word] + [(word)-[:NAMES]->(meant) | meant] AS node
+    WITH * WHERE any(label IN labels(node) WHERE label IN item.labels) ORDER BY NOT item.labels[0] IN labels(node), node.key
+    RETURN node.name <> item.text AS inexact, node <> word AS by_alias, head(collect(node)) AS best,
+           collect(DISTINCT node.name) AS names ORDER BY inexact, by_alias LIMIT 1 }
+  WITH collect({node: best}) AS found, min(CASE
+    WHEN best IS NULL AND item.optional IS NULL THEN '× 未找到 Not found: ' + coalesce(toString(item.text), 'null')
+    WHEN size(names) > 1 THEN '× 有歧义 Ambiguous: ' + item.text + reduce(s = ' =', name IN names | s + ' ' + name) END) AS problem
+  RETURN problem, [entry IN found WHERE problem IS NULL | entry.node] AS named
+}
+WITH problem, named[0] AS test
+OPTIONAL MATCH (test)<-[:RESULT_OF]-(result:Finding)
+WITH DISTINCT problem, result WHERE problem IS NOT NULL OR result IS NOT NULL
+RETURN coalesce(problem, result.name) AS result,
+       COLLECT { MATCH (result)-[:IS_A*0..]->()-[fact:INDICATES]->(d:Disease) WHERE coalesce(fact.when, 'present') = 'present'
                  RETURN DISTINCT d.name AS name ORDER BY name } AS diseases
 ORDER BY result

@@ -1,8 +1,30 @@
 // The findings that an indicator measures, and the diseases that they support
 // 一个指标异常提示哪些疾病
 WITH '血淀粉酶' AS indicator // :Indicator
-MATCH (:Indicator {name: indicator})<-[measure:MEASURED_BY]-(finding:Finding)
-RETURN finding.name AS finding, measure.direction AS direction, measure.threshold AS threshold,
-       COLLECT { MATCH (finding)-[fact:INDICATES]->(d:Disease) WHERE coalesce(fact.when, 'present') = 'present'
+WITH *, [{text: indicator, labels: ['Indicator']}] AS wanted
+// Each name or alias becomes its node in `named`, or else `problem` says why not.
+CALL (wanted) {
+  UNWIND wanted AS item
+  WITH item, toLower(replace(normalize(toString(item.text), NFKC), ' ', '')) AS key
+  OPTIONAL CALL (item, key) {
+    WITH COLLECT { MATCH (n:Disease|Finding|Indicator {key: key, name: item.text})
+                   WHERE any(label IN labels(n) WHERE label IN item.labels) RETURN n } AS indexed
+    UNWIND CASE WHEN indexed <> [] THEN indexed ELSE COLLECT {
+      MATCH (n:Alias|Disease|Finding|Syndrome|Element|Examination|Indicator|Term)
+      WHERE n.name = item.text OR key IN [n.key, toLower(toStringOrNull(n.name))] RETURN n } END AS word
+    UNWIND [word] + [(word)-[:NAMES]->(meant) | meant] AS node
+    WITH * WHERE any(label IN labels(node) WHERE label IN item.labels) ORDER BY NOT item.labels[0] IN labels(node), node.key
+    RETURN node.name <> item.text AS inexact, node <> word AS by_alias, head(collect(node)) AS best,
+           collect(DISTINCT node.name) AS names ORDER BY inexact, by_alias LIMIT 1 }
+  WITH collect({node: best}) AS found, min(CASE
+    WHEN best IS NULL AND item.optional IS NULL THEN '× 未找到 Not found: ' + coalesce(toString(item.text), 'null')
+    WHEN size(names) > 1 THEN '× 有歧义 Ambiguous: ' + item.text + reduce(s = ' =', name IN names | s + ' ' + name) END) AS problem
+  RETURN problem, [entry IN found WHERE problem IS NULL | entry.node] AS named
+}
+WITH problem, named[0] AS i
+OPTIONAL MATCH (i)<-[measure:MEASURED_BY]-(finding:Finding)
+WITH * WHERE problem IS NOT NULL OR finding IS NOT NULL
+RETURN coalesce(problem, finding.name) AS finding, measure.direction AS direction, measure.threshold AS threshold,
+       COLLECT { MATCH (finding)-[:IS_A*0..]->()-[fact:INDICATES]->(d:Disease) WHERE coalesce(fact.when, 'present') = 'present'
                  RETURN DISTINCT d.name AS name ORDER BY name } AS diseases
 ORDER BY finding

@@ -2,17 +2,44 @@
 // 用纯 Cypher 为一位患者计算 NodeRank
 WITH ['转移性右下腹痛', '麦氏点压痛', '恶心', '发热'] AS findings, // :Finding
      0.85 AS damping // PageRank's damping factor
-MATCH (finding:Finding)-[fact:INDICATES]->(disease:Disease)
-WHERE finding.name IN findings AND coalesce(fact.when, 'present') = 'present' AND coalesce(finding.kind, '') <> 'history'
-OPTIONAL MATCH (source:Source {name: fact.source})
-// Parallel facts count once: yours, then your files', then the bundled ones. Crawls are left out.
-WITH * ORDER BY source IS NOT NULL, source.bundled, source.name WHERE coalesce(source.tier, '') <> 'reference'
-WITH damping, finding, disease, head(collect(fact.grade)) AS grade
-WITH *, {unrated: 1.0, occasional: 1.0, common: 3.0, hallmark: 3.0, exam: 7.0, confirms: 7.0}[grade] AS weight
-WHERE weight IS NOT NULL
-WITH damping, finding, sum(weight) AS total, collect([disease, weight]) AS votes
-UNWIND votes AS vote
-// Every node is a source and no edge leaves a disease, so one step of PageRank is exact.
-WITH damping, vote[0] AS disease, sum(vote[1] / total) AS support, collect(finding.name) AS findings
-RETURN disease.name AS disease, round((1 - damping) * (1 + damping * support), 6) AS score, findings
+WITH *, [text IN findings | {text: text, labels: ['Finding']}] AS wanted
+// Each name or alias becomes its node in `named`, or else `problem` says why not.
+CALL (wanted) {
+  UNWIND wanted AS item
+  WITH item, toLower(replace(normalize(toString(item.text), NFKC), ' ', '')) AS key
+  OPTIONAL CALL (item, key) {
+    WITH COLLECT { MATCH (n:Disease|Finding|Indicator {key: key, name: item.text})
+                   WHERE any(label IN labels(n) WHERE label IN item.labels) RETURN n } AS indexed
+    UNWIND CASE WHEN indexed <> [] THEN indexed ELSE COLLECT {
+      MATCH (n:Alias|Disease|Finding|Syndrome|Element|Examination|Indicator|Term)
+      WHERE n.name = item.text OR key IN [n.key, toLower(toStringOrNull(n.name))] RETURN n } END AS word
+    UNWIND [word] + [(word)-[:NAMES]->(meant) | meant] AS node
+    WITH * WHERE any(label IN labels(node) WHERE label IN item.labels) ORDER BY NOT item.labels[0] IN labels(node), node.key
+    RETURN node.name <> item.text AS inexact, node <> word AS by_alias, head(collect(node)) AS best,
+           collect(DISTINCT node.name) AS names ORDER BY inexact, by_alias LIMIT 1 }
+  WITH collect({node: best}) AS found, min(CASE
+    WHEN best IS NULL AND item.optional IS NULL THEN '× 未找到 Not found: ' + coalesce(toString(item.text), 'null')
+    WHEN size(names) > 1 THEN '× 有歧义 Ambiguous: ' + item.text + reduce(s = ' =', name IN names | s + ' ' + name) END) AS problem
+  RETURN problem, [entry IN found WHERE problem IS NULL | entry.node] AS named
+}
+WITH problem, named, CASE WHEN toString(damping) =~ '.*[0-9] *' THEN toFloatOrNull(damping) END AS damping
+WITH named, damping,
+     coalesce(problem, CASE WHEN NOT coalesce(0 <= damping < 1, false) THEN '× 须为 0 到 1 之间的数字 `damping` must be a number from 0 to below 1' END) AS problem
+OPTIONAL CALL (problem, named, damping) {
+  UNWIND named AS finding
+  MATCH (finding)-[fact:INDICATES]->(d:Disease)
+  WHERE problem IS NULL AND coalesce(fact.when, 'present') = 'present' AND coalesce(finding.kind, '') <> 'history'
+  OPTIONAL MATCH (source:Source {name: fact.source})
+  // Parallel facts count once: yours, then your files', then the bundled ones. Crawls are left out.
+  WITH * ORDER BY source IS NOT NULL, source.bundled, source.name WHERE coalesce(source.tier, '') <> 'reference'
+  WITH finding, d, head(collect(fact.grade)) AS grade
+  WITH *, {unrated: 1.0, occasional: 1.0, common: 3.0, hallmark: 3.0, exam: 7.0, confirms: 7.0}[toLower(grade)] AS weight
+  WHERE weight IS NOT NULL
+  WITH finding, sum(weight) AS total, collect([d, weight]) AS votes
+  UNWIND votes AS vote
+  // Every node is a source and no edge leaves a disease, so one step of PageRank is exact.
+  RETURN vote[0] AS d, sum(vote[1] / total) AS support, collect(finding.name) AS findings
+}
+WITH * WHERE problem IS NOT NULL OR d IS NOT NULL
+RETURN coalesce(problem, d.name) AS disease, round((1 - damping) * (1 + damping * support), 6) AS score, findings
 ORDER BY score DESC, disease LIMIT 10

@@ -2,8 +2,33 @@
 // 两个实体之间的最短路径（图）
 WITH '饮酒' AS first, // :Disease|Finding|Syndrome|Element|Examination|Indicator
      '肝性脑病' AS second // :Disease|Finding|Syndrome|Element|Examination|Indicator
-MATCH (a:Disease|Finding|Syndrome|Element|Examination|Indicator {name: first})
-MATCH (b:Disease|Finding|Syndrome|Element|Examination|Indicator {name: second}) WHERE a <> b
-MATCH path = allShortestPaths(
-  (a)-[:INDICATES|IS_A|HAS_COMPLICATION|RESULT_OF|MEASURED_BY|SEEN_IN|SUGGESTS|HAS_ELEMENT*..6]-(b))
-RETURN path LIMIT 10
+WITH *, [{text: first, labels: ['Disease', 'Finding', 'Syndrome', 'Element', 'Examination', 'Indicator']},
+         {text: second, labels: ['Disease', 'Finding', 'Syndrome', 'Element', 'Examination', 'Indicator']}] AS wanted
+// Each name or alias becomes its node in `named`, or else `problem` says why not.
+CALL (wanted) {
+  UNWIND wanted AS item
+  WITH item, toLower(replace(normalize(toString(item.text), NFKC), ' ', '')) AS key
+  OPTIONAL CALL (item, key) {
+    WITH COLLECT { MATCH (n:Disease|Finding|Indicator {key: key, name: item.text})
+                   WHERE any(label IN labels(n) WHERE label IN item.labels) RETURN n } AS indexed
+    UNWIND CASE WHEN indexed <> [] THEN indexed ELSE COLLECT {
+      MATCH (n:Alias|Disease|Finding|Syndrome|Element|Examination|Indicator|Term)
+      WHERE n.name = item.text OR key IN [n.key, toLower(toStringOrNull(n.name))] RETURN n } END AS word
+    UNWIND [word] + [(word)-[:NAMES]->(meant) | meant] AS node
+    WITH * WHERE any(label IN labels(node) WHERE label IN item.labels) ORDER BY NOT item.labels[0] IN labels(node), node.key
+    RETURN node.name <> item.text AS inexact, node <> word AS by_alias, head(collect(node)) AS best,
+           collect(DISTINCT node.name) AS names ORDER BY inexact, by_alias LIMIT 1 }
+  WITH collect({node: best}) AS found, min(CASE
+    WHEN best IS NULL AND item.optional IS NULL THEN '× 未找到 Not found: ' + coalesce(toString(item.text), 'null')
+    WHEN size(names) > 1 THEN '× 有歧义 Ambiguous: ' + item.text + reduce(s = ' =', name IN names | s + ' ' + name) END) AS problem
+  RETURN problem, [entry IN found WHERE problem IS NULL | entry.node] AS named
+}
+UNWIND [problem] + COLLECT {
+  MATCH (a:Disease|Finding|Syndrome|Element|Examination|Indicator {name: named[0].name})
+  MATCH (b:Disease|Finding|Syndrome|Element|Examination|Indicator {name: named[1].name}) WHERE a <> b
+  MATCH way = allShortestPaths(
+    (a)-[:INDICATES|IS_A|HAS_COMPLICATION|RESULT_OF|MEASURED_BY|SEEN_IN|SUGGESTS|HAS_ELEMENT*..6]-(b))
+  RETURN way LIMIT 10
+} AS path
+WITH path WHERE path IS NOT NULL
+RETURN path

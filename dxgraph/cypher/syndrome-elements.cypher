@@ -1,9 +1,30 @@
 // A TCM syndrome's locations and natures, with its findings that suggest each
 // 证候的病位、病性及其依据
 WITH '肝胃不和证' AS syndrome // :Syndrome
-MATCH (s:Syndrome {name: syndrome})-[:HAS_ELEMENT]->(element:Element)
-WITH DISTINCT s, element
-RETURN element.kind AS kind, element.name AS element,
+WITH *, [{text: syndrome, labels: ['Syndrome']}] AS wanted
+// Each name or alias becomes its node in `named`, or else `problem` says why not.
+CALL (wanted) {
+  UNWIND wanted AS item
+  WITH item, toLower(replace(normalize(toString(item.text), NFKC), ' ', '')) AS key
+  OPTIONAL CALL (item, key) {
+    WITH COLLECT { MATCH (n:Disease|Finding|Indicator {key: key, name: item.text})
+                   WHERE any(label IN labels(n) WHERE label IN item.labels) RETURN n } AS indexed
+    UNWIND CASE WHEN indexed <> [] THEN indexed ELSE COLLECT {
+      MATCH (n:Alias|Disease|Finding|Syndrome|Element|Examination|Indicator|Term)
+      WHERE n.name = item.text OR key IN [n.key, toLower(toStringOrNull(n.name))] RETURN n } END AS word
+    UNWIND [word] + [(word)-[:NAMES]->(meant) | meant] AS node
+    WITH * WHERE any(label IN labels(node) WHERE label IN item.labels) ORDER BY NOT item.labels[0] IN labels(node), node.key
+    RETURN node.name <> item.text AS inexact, node <> word AS by_alias, head(collect(node)) AS best,
+           collect(DISTINCT node.name) AS names ORDER BY inexact, by_alias LIMIT 1 }
+  WITH collect({node: best}) AS found, min(CASE
+    WHEN best IS NULL AND item.optional IS NULL THEN '× 未找到 Not found: ' + coalesce(toString(item.text), 'null')
+    WHEN size(names) > 1 THEN '× 有歧义 Ambiguous: ' + item.text + reduce(s = ' =', name IN names | s + ' ' + name) END) AS problem
+  RETURN problem, [entry IN found WHERE problem IS NULL | entry.node] AS named
+}
+WITH problem, named[0] AS s
+OPTIONAL MATCH (s)-[:HAS_ELEMENT]->(element:Element)
+WITH DISTINCT problem, s, element WHERE problem IS NOT NULL OR element IS NOT NULL
+RETURN coalesce(problem, element.kind) AS kind, element.name AS element,
        COLLECT { MATCH (s)<-[:SEEN_IN]-(finding:Finding)-[vote:SUGGESTS]->(element) WHERE coalesce(vote.weight, 1) > 0
                  RETURN DISTINCT finding.name AS name ORDER BY name } AS findings
 ORDER BY kind, element

@@ -1,8 +1,28 @@
 // The TCM syndromes that have all of these elements
 // 含有这些证素的证候
 WITH ['脾', '湿'] AS elements // :Element
-MATCH (s:Syndrome)
-WITH s, elements, COLLECT { MATCH (s)-[:HAS_ELEMENT]->(e:Element) RETURN DISTINCT e.name AS name ORDER BY name } AS has
-WHERE all(element IN elements WHERE element IN has)
-RETURN s.name AS syndrome, has AS elements
-ORDER BY size(has), syndrome
+WITH *, [text IN elements | {text: text, labels: ['Element']}] AS wanted
+// Each name or alias becomes its node in `named`, or else `problem` says why not.
+CALL (wanted) {
+  UNWIND wanted AS item
+  WITH item, toLower(replace(normalize(toString(item.text), NFKC), ' ', '')) AS key
+  OPTIONAL CALL (item, key) {
+    WITH COLLECT { MATCH (n:Disease|Finding|Indicator {key: key, name: item.text})
+                   WHERE any(label IN labels(n) WHERE label IN item.labels) RETURN n } AS indexed
+    UNWIND CASE WHEN indexed <> [] THEN indexed ELSE COLLECT {
+      MATCH (n:Alias|Disease|Finding|Syndrome|Element|Examination|Indicator|Term)
+      WHERE n.name = item.text OR key IN [n.key, toLower(toStringOrNull(n.name))] RETURN n } END AS word
+    UNWIND [word] + [(word)-[:NAMES]->(meant) | meant] AS node
+    WITH * WHERE any(label IN labels(node) WHERE label IN item.labels) ORDER BY NOT item.labels[0] IN labels(node), node.key
+    RETURN node.name <> item.text AS inexact, node <> word AS by_alias, head(collect(node)) AS best,
+           collect(DISTINCT node.name) AS names ORDER BY inexact, by_alias LIMIT 1 }
+  WITH collect({node: best}) AS found, min(CASE
+    WHEN best IS NULL AND item.optional IS NULL THEN '× 未找到 Not found: ' + coalesce(toString(item.text), 'null')
+    WHEN size(names) > 1 THEN '× 有歧义 Ambiguous: ' + item.text + reduce(s = ' =', name IN names | s + ' ' + name) END) AS problem
+  RETURN problem, [entry IN found WHERE problem IS NULL | entry.node] AS named
+}
+OPTIONAL MATCH (s:Syndrome) WHERE problem IS NULL AND all(element IN named WHERE (s)-[:HAS_ELEMENT]->(element))
+WITH problem, s WHERE problem IS NOT NULL OR s IS NOT NULL
+RETURN coalesce(problem, s.name) AS syndrome,
+       COLLECT { MATCH (s)-[:HAS_ELEMENT]->(e:Element) RETURN DISTINCT e.name AS name ORDER BY name } AS elements
+ORDER BY size(elements), syndrome

@@ -1,7 +1,8 @@
-"""The queries for users in dxgraph/cypher.
+"""The queries for users in dxgraph/cypher, and in its folder `edits` those that write.
 
 A file is one statement that runs as pasted. It opens with a comment in English and one in Chinese, and then a WITH
-clause that gives each parameter an example on a line of its own.
+clause that gives each parameter an example on a line of its own. One that cannot use what it is given returns a single
+row, whose first cell begins with `REFUSAL` and says why: plain Cypher has no way to raise an error of its own.
 """
 
 import ast
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 FOLDER = Path(__file__).parents[1] / "cypher"
+REFUSAL = "× "
 _PARAMETER = re.compile(r"^(WITH | {5})(.+) AS (\w+)(,?) // (.+)$", re.MULTILINE)
 
 
@@ -39,7 +41,16 @@ class LibraryQuery(NamedTuple):
 
 @cache
 def library() -> dict[str, LibraryQuery]:
-    return {file.stem: _parsed(file) for file in sorted(FOLDER.glob("*.cypher"), key=lambda file: file.stem)}
+    return _parsed_folder(FOLDER)
+
+
+@cache
+def edits() -> dict[str, LibraryQuery]:
+    return _parsed_folder(FOLDER / "edits")
+
+
+def _parsed_folder(folder: Path) -> dict[str, LibraryQuery]:
+    return {file.stem: _parsed(file) for file in sorted(folder.glob("*.cypher"), key=lambda file: file.stem)}
 
 
 def _parsed(file: Path) -> LibraryQuery:

@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 from jinja2 import Template
 
-from dxgraph.domain.library import FOLDER, library
+from dxgraph.domain.library import FOLDER, edits, library
 
 STYLE = FOLDER / "browser" / "style.grass"
 
@@ -20,7 +20,7 @@ def style_line() -> str:
 def install_guide(web: Path) -> str:
     """Writes the guide among Browser's own files in `web`, and gives its path in a URL."""
     template = Template((FOLDER / "browser" / "guide.html").read_text(encoding="utf-8"), autoescape=True)
-    guide = template.render(queries=library()).encode()
+    guide = template.render(queries=library() | edits()).encode()
     # Every home and every version of dxgraph shares `web`, so the file is named after its content.
     place = f"browser/dxgraph-{hashlib.sha256(guide).hexdigest()[:8]}.html"
     with FileLock(web.with_name("lock")):

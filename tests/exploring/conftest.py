@@ -1,7 +1,26 @@
 import pytest
 from typer.testing import CliRunner
 
+import dxgraph
 from dxgraph.cli import app
+
+# A finding hierarchy, a subtype, an alias of each kind of concept, and a lab value with its limits.
+WARD = {
+    "diseases": "disease,icd10,aliases,urgency,is_a,complications\n甲病,K90.001,Jia病,urgent,,乙病\n"
+    "乙病,K90.002,,routine,,\n甲病一型,K90.003,,urgent,甲病,\n丙病,K90.004,,routine,,",
+    "findings": "finding,kind,aliases,is_a,measure,examination\n"
+    "腹痛,symptom,肚子疼,,,\n右下腹痛,symptom,,腹痛,,\n"
+    "发热,sign,,,,\n高热,sign,,发热,,\n黄疸,sign,,,,\n瘙痒,symptom,,,,\n咳嗽,symptom,,,,\n"
+    "血清甲素浓度明显升高,lab,,,甲素 high,验血",
+    "evidence": "disease,grade,findings\n甲病,common,右下腹痛|发热\n甲病,hallmark,黄疸\n"
+    "甲病,exam,血清甲素浓度明显升高\n"
+    "乙病,common,腹痛|瘙痒\n乙病,against,发热\n甲病一型,occasional,黄疸\n甲病一型,common,高热\n"
+    "丙病,hallmark,咳嗽\n丙病,common,腹痛",
+    "rivals": "disease,rival,rank,told_by\n甲病,乙病,1,黄疸",
+    "indicators": "indicator,unit,aliases\n甲素,U/L,JS",
+    "ranges": "range_of,age_min,low,high,generally_high,severely_high\n甲素,1,7,40,200,400",
+    "critical": "critical_of,high\n甲素,1000",
+}
 
 
 @pytest.fixture
@@ -37,4 +56,18 @@ def small_graph(empty_graph):
         CREATE (subtype)-[:IS_A]->(a)-[:HAS_DIFFERENTIAL]->(b), (:Alias {name: '老甲'})-[:NAMES]->(a)""",
         facts=[[disease, *fact] for disease, profile in evidence.items() for fact in profile.items()],
     )
+    return empty_graph
+
+
+@pytest.fixture
+def ward_files(tmp_path):
+    (folder := tmp_path / "ward").mkdir()
+    for name, text in WARD.items():
+        (folder / f"{name}.csv").write_text(text, "utf-8")
+    return folder
+
+
+@pytest.fixture
+def ward(empty_graph, ward_files):
+    dxgraph.load(ward_files, empty_graph)
     return empty_graph

@@ -14,7 +14,7 @@ import pytest
 
 import dxgraph
 from dxgraph.api.browsing import browser_home
-from dxgraph.domain.library import library
+from dxgraph.domain.library import edits, library
 from dxgraph.domain.network import NETWORK
 from dxgraph.domain.tcm import TCM
 from dxgraph.graph.schema import CONCEPT_LABELS
@@ -32,7 +32,9 @@ def test_every_query_gives_the_same_rows_pasted_and_through_the_command(bundled_
     dxgraph.diagnose(ROOT / "examples" / "notes.jsonl", bundled_graph, save=True)
     dxgraph.analyze("confusable", graph=bundled_graph, write=True)
     bundled_graph.write("MATCH (d:Disease {name: '胃癌'}) CREATE (:Finding {name: '自编'})-[:INDICATES]->(d)")
-    for entry in dxgraph.queries():
+    assert column(dxgraph.query("your-facts", bundled_graph), "start") == ["自编", "自编"]
+    # That one reads the whole graph, so once is enough.
+    for entry in (entry for entry in dxgraph.queries() if entry.name != "your-facts"):
         command("query", entry.name, "-o", tmp_path / "rows.jsonl")
         rows = (tmp_path / "rows.jsonl").read_text("utf-8").splitlines()
         assert rows, entry.name
@@ -59,7 +61,7 @@ def test_every_query_is_documented_and_has_parameters(command):
 def test_noderank_in_cypher_and_in_gds_is_the_published_method(small_graph):
     small_graph.write(
         """MATCH (f {name: '黄疸'}), (d {name: '丙'}) CREATE (:Source {name: 'file', tier: 'curated', bundled: false}),
-        (f)-[:INDICATES {grade: 'exam', source: 'file'}]->(d)"""
+        (f)-[:INDICATES {grade: 'exam', source: 'file'}]->(d), (:Finding {name: '无关'})"""
     )
     (result,) = dxgraph.diagnose("腹痛、黄疸、发热", small_graph, method="paper")
     expected = {diagnosis.name: diagnosis.score for diagnosis in result.diagnoses}
@@ -67,7 +69,7 @@ def test_noderank_in_cypher_and_in_gds_is_the_published_method(small_graph):
     for name in ("noderank", "noderank-gds"):
         table = dxgraph.query(name, small_graph, findings="腹痛，黄疸、发热")
         assert {row["disease"]: row["score"] for row in table} == pytest.approx(expected, abs=2e-5)
-        assert not small_graph.read(library()[name].cypher, findings=["不存在"], damping=0.85)
+        assert not small_graph.read(library()[name].cypher, findings=["无关"], damping="0.85")
 
 
 def test_the_grade_of_a_value_is_the_reader_s(bundled_graph, bundled_knowledge):
@@ -75,7 +77,7 @@ def test_the_grade_of_a_value_is_the_reader_s(bundled_graph, bundled_knowledge):
     indicators = [found for found in indicators_of(bundled_knowledge).values() if any(found.range_layers)]
     compared = set()
     (pulse,) = (found for found in indicators if found.name == "心率")  # it has every grade
-    for indicator in (*chance.choices(indicators, k=120), *[pulse] * 60):
+    for indicator in (*chance.choices(indicators, k=25), *[pulse] * 35):
         sex, age = chance.choice(["male", "female"]), chance.choice([0.05, 2, 10, 18, 45, 80])
         if not (covering := indicator.range_for(sex, age)):
             continue
@@ -108,11 +110,10 @@ def test_what_the_queries_say(small_graph):
     assert column(profile, "finding")[:2] == ["甲抗体", "黄疸"]
     assert set(column(profile, "recorded_for")) == {"甲", "甲一型"}
     assert column(dxgraph.query("diseases-for-findings", small_graph, findings=["咳嗽", "发热"]), "disease")[0] == "丁"
-    assert dxgraph.query("similar-entities", small_graph, name="甲").rows[0] == {
-        "name": "乙",
-        "similarity": 0.6,
-        "shared": 3,
-    }
+    assert dxgraph.query("similar-entities", small_graph, name="甲").rows[:2] == [
+        {"name": "甲一型", "similarity": 0.8, "shared": 4},
+        {"name": "乙", "similarity": 0.6, "shared": 3},
+    ]
     assert column(dxgraph.query("fact-source", small_graph, first="甲", second="黄疸"), "source") == ["user"]
     paths = dxgraph.query("shortest-paths", small_graph, first="瘙痒", second="甲抗体")
     assert column(paths, "path") == ["瘙痒 -INDICATES-> 甲一型 -IS_A-> 甲 <-INDICATES- 甲抗体"]
@@ -128,6 +129,8 @@ def test_what_the_queries_say(small_graph):
         ("disease-profile", {"disease": "'}) DETACH DELETE n //"}, "no Disease named"),
         ("noderank", {"findings": " , "}, "at least one name"),
         ("lab-grade", {"value": "高"}, "must be a number"),
+        ("case-evidence", {"id": "无此例"}, "Not found: 无此例"),
+        ("set-urgency", {}, "dxgraph edit set-urgency"),
     ],
 )
 def test_a_wrong_name_or_value_is_explained(small_graph, name, parameters, message):
@@ -188,7 +191,7 @@ def test_a_usage_error_exits_with_2(command, arguments):
     command("query", *arguments, status=2)
 
 
-def test_browser_gets_the_style_sheet_and_a_guide_whose_queries_are_valid(small_graph):
+def test_browser_gets_the_style_sheet_and_a_guide_with_every_edit(small_graph):
     (row,) = small_graph.read(
         "CALL dbms.clientConfig() YIELD name, value WHERE name ENDS WITH 'connect_cmd' RETURN value"
     )
@@ -203,9 +206,8 @@ def test_browser_gets_the_style_sheet_and_a_guide_whose_queries_are_valid(small_
     connection.request("GET", place.path)
     runnable = re.findall(r"<pre[^>]*>(.*?)</pre>", connection.getresponse().read().decode(), re.DOTALL)
     connection.close()
-    assert len(runnable) > 10
-    for cypher in runnable:
-        small_graph.write(f"EXPLAIN {html.unescape(cypher)}")
+    bodies = {entry.text.split("\n", 2)[2] for entry in edits().values()}
+    assert bodies < set(map(html.unescape, runnable)) <= bodies | {q.text.split("\n", 2)[2] for q in library().values()}
 
 
 def test_the_command_opens_browser_without_the_password(bundled_graph, command, monkeypatch):

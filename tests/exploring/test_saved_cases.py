@@ -21,7 +21,7 @@ pytestmark = pytest.mark.usefixtures("quick_forget")
 
 
 def stored_text(graph):
-    return str(graph.read("MATCH (n:SavedCase|SavedDiagnosis)-[r]-() RETURN properties(n), properties(r)"))
+    return str(graph.read("MATCH (n:SavedCase|SavedDiagnosis|SavedClue)-[r]-() RETURN properties(n), properties(r)"))
 
 
 def test_saving_changes_no_result_and_twice_adds_nothing(small_graph):
@@ -37,7 +37,8 @@ def test_the_link_leads_to_the_evidence(small_graph):
     result = dxgraph.diagnose(NOTES, small_graph, save=True)[0]
     assert small_graph.address.password not in result.link
     paths = dxgraph.run_cypher(parse_qs(urlsplit(result.link).query)["arg"][0], small_graph)
-    assert "007 -SAVED_RESULT-> 甲 <-SAVED_FOR- 黄疸" in [row["p"] for row in paths]
+    assert "007 -SAVED_RESULT-> 甲 <-SAVED_CLUE_FOR- 黄疸" in [row["p"] for row in paths]
+    assert [row["path"] for row in dxgraph.query("case-graph", small_graph, id="007")] == [row["p"] for row in paths]
     stored = dxgraph.query("case-evidence", small_graph, id="007")
     assert {(row["diagnosis"], row["finding"], row["share"]) for row in stored} == {
         (diagnosis.name, item.finding, item.share)

@@ -1,0 +1,29 @@
+// The limits at or beyond which an indicator's value is critical
+// 指标的危急值
+WITH '血钾' AS indicator // :Indicator
+WITH *, [{text: indicator, labels: ['Indicator']}] AS wanted
+// Each name or alias becomes its node in `named`, or else `problem` says why not.
+CALL (wanted) {
+  UNWIND wanted AS item
+  WITH item, toLower(replace(normalize(toString(item.text), NFKC), ' ', '')) AS key
+  OPTIONAL CALL (item, key) {
+    WITH COLLECT { MATCH (n:Disease|Finding|Indicator {key: key, name: item.text})
+                   WHERE any(label IN labels(n) WHERE label IN item.labels) RETURN n } AS indexed
+    UNWIND CASE WHEN indexed <> [] THEN indexed ELSE COLLECT {
+      MATCH (n:Alias|Disease|Finding|Syndrome|Element|Examination|Indicator|Term)
+      WHERE n.name = item.text OR key IN [n.key, toLower(toStringOrNull(n.name))] RETURN n } END AS word
+    UNWIND [word] + [(word)-[:NAMES]->(meant) | meant] AS node
+    WITH * WHERE any(label IN labels(node) WHERE label IN item.labels) ORDER BY NOT item.labels[0] IN labels(node), node.key
+    RETURN node.name <> item.text AS inexact, node <> word AS by_alias, head(collect(node)) AS best,
+           collect(DISTINCT node.name) AS names ORDER BY inexact, by_alias LIMIT 1 }
+  WITH collect({node: best}) AS found, min(CASE
+    WHEN best IS NULL AND item.optional IS NULL THEN '× 未找到 Not found: ' + coalesce(toString(item.text), 'null')
+    WHEN size(names) > 1 THEN '× 有歧义 Ambiguous: ' + item.text + reduce(s = ' =', name IN names | s + ' ' + name) END) AS problem
+  RETURN problem, [entry IN found WHERE problem IS NULL | entry.node] AS named
+}
+WITH problem, named[0] AS i
+OPTIONAL MATCH (i)-[has:HAS_CRITICAL_LIMITS]->(r:Range)
+WITH * WHERE problem IS NOT NULL OR r IS NOT NULL
+RETURN coalesce(problem, r.sex) AS sex, r.age_min AS age_min, r.age_max AS age_max, i.unit AS unit, r.cutoffs AS cutoffs,
+       r.cutoff_names AS cutoff_names, r.standard AS standard, CASE WHEN r IS NOT NULL THEN coalesce(has.source, 'user') END AS source
+ORDER BY has.source IS NOT NULL, has.source STARTS WITH 'bundled-', coalesce(age_min, 0), sex
