@@ -69,7 +69,10 @@ class CaseStore:
             "id": self._ids.get(("Disease", diagnosis.name)),
             "for": list(map(self._evidence, supporting)),
             "against": list(map(self._evidence, opposing)),
-            "clues": list(clues(rank, diagnosis, supporting, opposing)),
+            "clues": [
+                {**clue, "key": f"{key}-{rank}-{number}"}
+                for number, clue in enumerate(clues(rank, diagnosis, supporting, opposing), 1)
+            ],
         }
 
     def _evidence(self, item: Evidence) -> list[Any]:
