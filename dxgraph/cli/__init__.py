@@ -49,6 +49,7 @@ app.command()(knowledge.template)
 
 app.command()(exploring.browser)
 app.command()(exploring.query)
+app.command()(exploring.edit)
 app.command()(exploring.analyze)
 app.command()(exploring.forget)
 
