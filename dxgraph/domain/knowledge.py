@@ -1,7 +1,7 @@
 """An immutable reading of part of the graph: all that a predictor knows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dxgraph.domain.facts import Properties, Tier, Vocabulary
@@ -53,13 +53,14 @@ class Scope(NamedTuple):
 class Knowledge:
     """Concepts sorted by (label, key); edges by type, sorted by their ends, with parallel edges counted once.
 
-    `hash` depends on the content alone, and stamps every result.
+    `hash` depends on the content alone, and stamps every result. `codes` are the user's ICD tables, by name.
     """
 
     concepts: Sequence[Concept]
     edges: Mapping[str, Sequence[Edge]]
     aliases: Sequence[Alias]
     hash: str
+    codes: Mapping[str, str] = field(default_factory=dict)
 
     def of(self, relationship_type: str) -> Sequence[Edge]:
         return self.edges.get(relationship_type, ())

@@ -27,12 +27,12 @@ _INFANT_AGES = (
         rf"(?:{_CHILD}[,。、 ]{{1,2}}|{_CHILD}(?=\d)|[年月日]龄:? ?|^){PERIOD}[龄大]?"
         rf"(?=[,。、;\s]|$|(?<=月)[零又]?\d\d?天|{_CHILD})"
     ),
-    re.compile(rf"(?<![\d.孕娠龄]){PERIOD}(?:龄|大(?=[的男女,。]|{_CHILD})|的?(?={_CHILD})(?!患者))"),
+    re.compile(rf"(?<![\d.孕娠龄比]){PERIOD}(?:龄|大(?=[的男女,。]|{_CHILD})|的?(?={_CHILD})(?!患者))"),
     re.compile(rf"(?:出生后?|生后)第?{PERIOD}(?!时)"),
 )
 # 年龄：58, and the shorthand 男72.
 _LABELLED_YEARS = re.compile(
-    r"(?:年龄[: ]{0,3}|^(?:患者,?)?[男女]性?[ ,/]?)(?P<years>\d{1,3})(?![\d.~+-]| ?[个月天日周小分年余多床号次hdwk])"
+    r"(?:年龄[: ]{0,3}|^(?:患者,?)?[男女]性?[ ,/]?|[,。][男女](?=\d\d?[,。]))(?P<years>\d{1,3})(?![\d.~+-]| ?[个月天日周小分年余多床号次hdwk])"
 )
 _STAGES = {
     "新生儿": 0.02,
@@ -46,6 +46,9 @@ _STAGES = {
     "年轻": 25,
 }
 _STAGES |= {"青壮年": 30, "中年": 50, "中老年": 60, "老年": 70, "老人": 70, "高龄患者": 80}
+# An infant of no stated age whose note tells of the birth has just been born.
+_BIRTH = re.compile(r"足月|早产|胎龄|\d\d[周w]|出生|生后|娩出|分娩|剖宫产|羊水|apgar")
+_VIABLE = 140  # days of gestation
 _CHILD_WORD = re.compile(r"患儿|宝宝|[男女][孩童]|小儿(?!麻痹|子)")
 _STAGE = re.compile(f"(?<!试管)(?:{'|'.join(_STAGES)})(?!时|期曾)")
 
@@ -98,8 +101,11 @@ def find_age(folded: str) -> Age | None:
     for pattern in _INFANT_AGES:
         infant = pattern.search(folded, 0, OPENING // 2)
         if infant and infant["unit"] != "年" and (days := days_of(infant)) is not None:
+            if infant["unit"] in ("周", "w") and days >= _VIABLE and not infant[0].endswith(("龄", "大")):
+                continue  # 39周男婴 was born at 39 weeks
             years = days / (360 if infant["unit"] == "月" else 365)
             return Age(infant.start("count"), infant.end(), years)
     if (stage := _STAGE.search(folded, 0, OPENING // 4)) and _is_the_patients(folded, stage):
-        return Age(*stage.span(), _STAGES[stage[0]])
+        is_newborn = "婴" in stage[0] and _BIRTH.search(folded, 0, OPENING)
+        return Age(*stage.span(), _STAGES["新生儿" if is_newborn else stage[0]])
     return None

@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from operator import attrgetter
+from itertools import compress
+from operator import attrgetter, is_
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -27,6 +28,7 @@ from dxgraph.text.qualify import qualify
 from dxgraph.text.sections import Section
 from dxgraph.text.similarity import LONGEST, SHORTEST, Similarity
 from dxgraph.text.terms import Tokens, find_terms
+from dxgraph.text.unlisted import UnlistedFinder
 from dxgraph.text.values.reader import ValueReader
 from dxgraph.text.values.value import Value
 from dxgraph.text.ways import WayIndex
@@ -52,6 +54,8 @@ class ReadNote(NamedTuple):
     `observations` are of findings and diseases. If they were asked for, `descriptions` are the rest, which have no
     concept: a sign at a site (左股骨颈骨折), or an examination that found nothing, which is denied and has no sign.
     `tagged` holds a tagger's spans that name no concept, with their labels.
+    `unlisted` holds stated diagnoses that the graph lacks, each with its name and code in the user's ICD table, if any.
+    `affirmed` is the text less what is denied or another person's.
     `disputes` warns of a sex or an age that was left unknown, since its column and the text disagree.
     """
 
@@ -65,6 +69,8 @@ class ReadNote(NamedTuple):
     layout: Layout
     disputes: list[str]
     department: str | None
+    unlisted: list[tuple[Observation, str, str | None]]
+    affirmed: str
 
     @property
     def sections(self) -> list[Section]:
@@ -82,6 +88,7 @@ class Reader:
         sites = (knowledge.concepts[place].name for place, role in lexicon.roles.items() if role == "site")
         self._similarity = Similarity(lexicon.names, sites)
         self._samples = lexicon.listed_terms("samples")
+        self._unlisted = UnlistedFinder(knowledge)
         self._kinds = ConceptKinds.of(knowledge)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -106,6 +113,11 @@ class Reader:
         observed += _of_values(values, observer)
         described = [_described(tokens, phrase, observer) for phrase in unlinked] if describe else []
         spans = [(observer.observe(Link(NO_CONCEPT, start, end, start)), label) for start, end, label in untagged]
+        unlisted = [
+            (found, name, code)
+            for name, code, start, end in self._unlisted.find(tokens, links)
+            if (found := observer.observe(Link(NO_CONCEPT, start, end, end - 1)))
+        ]
         if cleaned.origins is not None:
             values = [_as_given(value, cleaned) for value in values]
         return ReadNote(
@@ -119,6 +131,9 @@ class Reader:
             layout,
             disputes,
             note.department,
+            unlisted,
+            # The two are the same object only where both are None.
+            "".join(compress(tokens.text, map(is_, qualifiers.polarity, qualifiers.subject))),
         )
 
     def _misspelt(self, tokens: Tokens) -> Iterator[Link]:

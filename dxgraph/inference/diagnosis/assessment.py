@@ -115,7 +115,7 @@ class ModelAssessor:
             return None
         kept = np.ones(len(picture.seen), dtype=bool)
         kept[votes.owners[(votes.targets == main) & self._in_profile[votes.links]]] = False
-        rest = picture._replace(seen=dict(compress(picture.seen.items(), kept)))
+        rest = picture._replace(seen=dict(compress(picture.seen.items(), kept)), affirmed="")
         chances = self._model.chances(self._term_maker.terms(rest, count_votes(self._network, rest))).main
         chance = chances[emergency]
         if diseases.nonspecific[emergency]:  # a bleed is as sure as its causes together

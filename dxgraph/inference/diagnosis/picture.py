@@ -28,6 +28,7 @@ class ClinicalPicture(NamedTuple):
     complaint: set[int]
     patterns: dict[int, list[Span]]
     department: str | None
+    affirmed: str
 
 
 class PictureBuilder:
@@ -99,7 +100,9 @@ class PictureBuilder:
         # What the rest of the note says more exactly is the complaint still: 腹痛, and later 右下腹痛.
         complaint |= {place for place in mentioned & present if not complaint.isdisjoint(self._hierarchy[place])}
         names = {place: basis for place, (basis, _) in named.items()}
-        return ClinicalPicture(read.sex, read.age, seen, names, opinions, held, complaint, patterns, read.department)
+        return ClinicalPicture(
+            read.sex, read.age, seen, names, opinions, held, complaint, patterns, read.department, read.affirmed
+        )
 
     def _basis_of_name(self, disease: int, found: Observation) -> str | None:
         doubted, past = found.certainty == "doubted", found.time == "past"

@@ -17,6 +17,7 @@ from dxgraph.inference.diagnosis.picture import ClinicalPicture, PictureBuilder
 from dxgraph.inference.diagnosis.questions import Questions
 from dxgraph.inference.diagnosis.selection import Selector
 from dxgraph.inference.diagnosis.terms import TermMaker
+from dxgraph.inference.diagnosis.unlisted import unlisted_diagnoses
 from dxgraph.inference.extraction import BatchReader, mentions_of
 from dxgraph.inference.noderank.network import Network
 from dxgraph.inference.noderank.settings import FITTED
@@ -103,6 +104,9 @@ class Diagnoser:
     def diagnose(self, note: Note, read: ReadNote) -> Diagnoses:
         assessment = self.assess(read)
         diseases, picture, main = self.network.diseases, assessment.picture, assessment.main
+        diagnoses = self._explainer.explain(assessment)
+        if assessment.chances is not None:
+            diagnoses += list(unlisted_diagnoses(note.text, read, diagnoses))
         departments = self.term_maker.departments
         unknown = [name for name in [picture.department] if name and departments.meant(name) is None]
         unreadable = [f"{note.text[v.start : v.end]}: {v.problem}" for v in read.values if v.problem]
@@ -110,7 +114,7 @@ class Diagnoser:
             id=note.id,
             knowledge=self.knowledge_hash,
             kept=note.kept,
-            diagnoses=self._explainer.explain(assessment),
+            diagnoses=diagnoses,
             department=None if main is None else departments.of(main, picture.department, picture.age),
             urgent=[Urgent(diseases.names[number], diseases.codes[number]) for number in assessment.urgent],
             critical=self._critical.find(read),

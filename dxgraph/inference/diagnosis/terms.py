@@ -10,6 +10,7 @@ from dxgraph.domain.network import CIRCUMSTANCE_KINDS, RESULT_KINDS
 from dxgraph.inference.diagnosis import traits as trait
 from dxgraph.inference.diagnosis.departments import Departments
 from dxgraph.inference.diagnosis.picture import ClinicalPicture, PictureBuilder
+from dxgraph.inference.diagnosis.resemblance import Resemblance
 from dxgraph.inference.diagnosis.traits import Traits
 from dxgraph.inference.diagnosis.votes import Votes
 from dxgraph.inference.noderank.links import NAME_BASES, REQUIRES, Link
@@ -17,7 +18,7 @@ from dxgraph.inference.noderank.network import Network
 
 DISEASE_TERMS = (
     *("support", "explained", "chief_complaint", "results", "background", "denied", "contrary"),
-    *("stated", "suspected", "chance_finding", "subtype", "profile", "prevalence", "elsewhere"),
+    *("stated", "suspected", "chance_finding", "subtype", "profile", "prevalence", "resemblance", "elsewhere"),
 )
 NONE_TERMS = ("none", "none_findings")
 MAIN_TERMS = (*DISEASE_TERMS, *NONE_TERMS)
@@ -52,6 +53,7 @@ class TermMaker:
             place for place, concept in enumerate(knowledge.concepts) if concept.tier == "curated"
         }
         self.traits = Traits(network, pictures.circumstances)
+        self._resemblance = Resemblance(knowledge, network)
         self.departments = Departments(knowledge, network.diseases)
         diseases, links, targets = network.diseases, network.links, network.targets
         count = len(diseases)
@@ -104,6 +106,7 @@ class TermMaker:
                 network.diseases.is_subtype[candidates],
                 self._profile[candidates],
                 network.diseases.prevalence(picture.age)[candidates],
+                self._resemblance.of(picture.affirmed)[candidates],
                 self.departments.elsewhere(picture.department)[candidates],
             ]
         )

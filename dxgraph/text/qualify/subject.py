@@ -85,7 +85,9 @@ def _about(tokens: Tokens, cue: int, subject: str) -> Iterator[Scope]:
         if tokens.heads[before - 1]:
             yield scope_of(tokens, cue, tokens.heads.rfind(0, 0, before) + 1, before, subject)
     closing = next_of(tokens, cue, _CLAUSE_OR_TURN)
-    while closing < cue + REACH and "comma" in words[closing].cues:
+    # 同学中有类似患者 says all that there is to say of them.
+    alike = "类似" in text[ends[cue] : starts[closing]]
+    while closing < cue + REACH and "comma" in words[closing].cues and not alike:
         following = next_of(tokens, closing, _CLAUSE_OR_TURN)
         same = text.startswith(_ABOUT_THE_SAME, ends[closing])
         lists = only_lists(tokens, closing, following) and not _RESULT.search(text, ends[closing], starts[following])
