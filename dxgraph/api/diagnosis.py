@@ -24,6 +24,7 @@ from dxgraph.inference.extraction import BatchReader, Extractor, Tagger, TaggerE
 from dxgraph.inference.models import Model, models_by_task
 from dxgraph.inference.noderank.network import Network
 from dxgraph.inference.noderank.settings import Settings
+from dxgraph.server.compiled import compiled
 from dxgraph.text.reader import Reader
 
 Models = Sequence[str | os.PathLike[str]]
@@ -50,9 +51,7 @@ def diagnoser(
     trained = models_by_task(models, ["extractor", "diagnosis"])
     with using(graph) as connected:
         knowledge = network_knowledge(connected)
-        network = Network(
-            knowledge, settings.published() if method == "paper" else settings, partial(page_rank, connected)
-        )
+        network = network_of(connected, knowledge, settings.published() if method == "paper" else settings)
     plain = Diagnoser(BatchReader(Reader(knowledge), tagger_among(trained)), network)
     return with_model(plain, trained["diagnosis"]) if "diagnosis" in trained else plain
 
@@ -116,6 +115,13 @@ def network_knowledge(graph: Graph) -> Knowledge:
     if not knowledge.concepts:
         raise InputError("The graph holds no diseases or findings. `dxgraph load` loads the bundled ones.")
     return knowledge
+
+
+@collector_paused()
+def network_of(graph: Graph, knowledge: Knowledge, settings: Settings) -> Network:
+    """`knowledge` is what `network_knowledge` has just read from this graph."""
+    build = partial(Network, knowledge, settings, partial(page_rank, graph))
+    return compiled(graph, "network", build, (knowledge.hash, settings))
 
 
 def tagger_among(models: Mapping[str, Model]) -> Tagger | None:

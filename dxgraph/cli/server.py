@@ -23,11 +23,12 @@ def up() -> None:
     starting = settings.own_server() is None and not ManagedServer().is_ready()
     with connect() as graph:
         if starting:
-            from dxgraph.api.diagnosis import diagnoser
+            from dxgraph.api.diagnosis import network_knowledge, network_of
+            from dxgraph.inference.noderank.settings import Settings
 
-            # A new server takes seconds to plan its first queries. The first note should not wait for that.
+            # A new server takes seconds to plan queries and compile the knowledge. The first note should not wait.
             with suppress(InputError):
-                diagnoser(graph)
+                network_of(graph, network_knowledge(graph), Settings())
         _describe(graph)
 
 

@@ -1,6 +1,5 @@
 """One spelling for characters that people type in several ways."""
 
-import re
 import string
 
 # One character to one, so that offsets hold. NFKC would turn 10⁹ into 109 and ℃ into two characters.
@@ -10,7 +9,6 @@ _FOLDED |= dict(zip("\u3000\xa0\t\r“”‘’【】〔〕µ−–—～〜·�
 _FOLDED |= dict(zip("ⅠⅡⅢⅣⅤ", "ⅰⅱⅲⅳⅴ", strict=True))
 # A list is indexed faster than a dict, and translate leaves characters past its end as they are.
 _TABLE = [ord(_FOLDED.get(chr(code), chr(code))) for code in range(0xFF60)]
-_SPACE = re.compile(r"\s+")
 
 
 def fold(text: str) -> str:
@@ -20,4 +18,4 @@ def fold(text: str) -> str:
 
 def key_of(name: str) -> str:
     """The normalised name, which with its label is a concept's identity."""
-    return _SPACE.sub("", fold(name))
+    return "".join(name.translate(_TABLE).split())

@@ -31,7 +31,8 @@ def spelling(header: str) -> str:
 
 
 def is_known(header: str) -> bool:
-    return any(spelling(header) in _spellings(table.name) for table in DEFINITIONS)
+    spelt = spelling(header)
+    return any(spelt in _spellings(table.name) for table in DEFINITIONS)
 
 
 def best_fit(headers: Iterable[str]) -> Fit | None:

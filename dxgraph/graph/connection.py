@@ -118,6 +118,15 @@ class Graph:
             ) from error
         self._has_gds = True
 
+    def last_transaction(self) -> str:
+        """Names the latest write to the database, by anyone. Whatever is read next sees that write."""
+        with self._session("READ") as session:
+            session.run("RETURN 1").consume()
+            bookmarks = session.last_bookmarks()
+            # It may still be being applied. The session's next query waits for that.
+            session.run("RETURN 1").consume()
+        return " ".join(sorted(bookmarks.raw_values))
+
     def renew_bookmarks(self) -> None:
         """A database that was written anew counts transactions afresh, and `driver` would wait for the old count."""
         with self.explained(), self.driver.session(database=self.address.database) as session:

@@ -1,6 +1,7 @@
 """Reading knowledge with each mistake named, and set aside where that can be done safely."""
 
 import warnings
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import TYPE_CHECKING
@@ -23,6 +24,7 @@ from dxgraph.graph.connection import Graph, Reader
 from dxgraph.graph.isolation import read_whole
 from dxgraph.graph.knowledge import knowledge_in
 from dxgraph.graph.part import AliasGroup, EdgeGroup, Part, PartNode, Standing, Wanted, read_part
+from dxgraph.server.compiled import compiled
 
 if TYPE_CHECKING:
     from dxgraph.etl.records import Record
@@ -34,13 +36,19 @@ _SHOWN, _SHOWN_BY_LOAD = 5, 20
 @collector_paused()
 def valid_knowledge(graph: Graph, scope: Scope, wanted: Wanted | None = None) -> Knowledge:
     """What a command reads. It warns of mistakes, and raises InputError if one `stops` it."""
-    part, mistakes = read_whole(graph, lambda: validated_part(graph, scope, wanted))
-    if stopping := [mistake.problem() for mistake in mistakes if mistake.stops]:
-        raise InputError(
-            "\n".join(["The knowledge has a mistake that could change results.", *_first(stopping, _SHOWN)])
-        )
-    _warn([mistake.problem() for mistake in mistakes], _SHOWN)
-    return knowledge_in(part)
+
+    def read() -> tuple[Knowledge, list[Problem]]:
+        part, mistakes = read_whole(graph, lambda: validated_part(graph, scope, wanted))
+        if stopping := [mistake.problem() for mistake in mistakes if mistake.stops]:
+            raise InputError(
+                "\n".join(["The knowledge has a mistake that could change results.", *_first(stopping, _SHOWN)])
+            )
+        return knowledge_in(part), [mistake.problem() for mistake in mistakes]
+
+    name = f"knowledge-{zlib.crc32(repr(scope).encode()):08x}"
+    knowledge, problems = read() if wanted else compiled(graph, name, read, scope)
+    _warn(problems, _SHOWN)
+    return knowledge
 
 
 @collector_paused()
