@@ -6,13 +6,12 @@ from collections.abc import Collection, Iterator, Mapping
 
 from dxgraph.domain.characters import fold, key_of
 from dxgraph.domain.facts import Fact, Node, Ref
-from dxgraph.domain.spellings import word_among
+from dxgraph.domain.spellings import EITHER_SEX, word_among
 from dxgraph.errors import InputError
 from dxgraph.etl.definitions import Values
 from dxgraph.files.rows import Row
 
 _SEPARATOR = re.compile(r"[|｜\n]")
-_NO_LIMIT = ("不限", "均可", "男女", "any", "both")
 
 
 def items(row: Row, column: str) -> list[str]:
@@ -25,21 +24,17 @@ def required(row: Row, column: str) -> str:
     return value
 
 
-def value_of(cell: str, values: Values) -> str:
+def value_of(cell: str, values: Collection[str]) -> str:
     """The stored value that the cell spells, or else the cell."""
     if not (cell and values) or cell in values:
         return cell
-    written = key_of(cell)
-    spelt = (value for value, others in values.items() if written in (value, *others))
-    return "" if written in _NO_LIMIT and "male" in values else next(spelt, cell)
+    return "" if "male" in values and key_of(cell) in EITHER_SEX else word_among(values, cell) or cell
 
 
 def choice(row: Row, column: str, allowed: Collection[str] | Values) -> str | None:
-    value = value_of(row.cells.get(column, "").lower(), allowed if isinstance(allowed, Mapping) else {})
+    value = value_of(row.cells.get(column, "").lower(), allowed)
     if value and value not in allowed:
-        if word := word_among(allowed, value):
-            return word
-        chinese = [others[0] for others in allowed.values()] if isinstance(allowed, Mapping) else []
+        chinese = list(allowed.values()) if isinstance(allowed, Mapping) else []
         offered = ", ".join(allowed) + f" ({'、'.join(chinese)})" * bool(chinese)
         raise InputError(f"{row.origin}: `{column}` is {value!r}, but must be one of {offered}.")
     return value or None

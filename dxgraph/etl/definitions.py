@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-Values = Mapping[str, tuple[str, ...]]
-"""Each stored value, with its other spellings. The first of those is the Chinese one."""
+from dxgraph.domain.spellings import chinese_for
+
+Values = Mapping[str, str]
+"""Each stored value, with the Chinese that a workbook shows for it."""
 
 
 class Column(NamedTuple):
@@ -30,8 +32,9 @@ class TableDefinition(NamedTuple):
     example: tuple[str, ...]
 
 
-def _values(**spellings: str) -> Values:
-    return {value: tuple(others.split()) for value, others in spellings.items()}
+def _values(*values: str, **shown: str) -> Values:
+    """`shown` has those for which this column prefers another of their spellings."""
+    return {value: shown.get(value) or chinese_for(value) for value in values}
 
 
 def _needed(name: str, chinese: str, english_help: str, chinese_help: str, values: Values | None = None) -> Column:
@@ -42,40 +45,21 @@ def _adapted(name: str, chinese: str, english_help: str, chinese_help: str, valu
     return Column(name, chinese, (english_help, chinese_help), values or {}, "adapted")
 
 
-YES_NO = _values(yes="是 true y 1 √", no="否 false n 0")
+YES_NO = _values("yes", "no")
 DELETE = "delete"
 GRADES = _values(
-    occasional="偶见 少见",
-    common="常见",
-    hallmark="特征性 特征 标志性",
-    exam="检查支持 典型检查结果",
-    confirms="确诊 确诊依据 金标准",
-    against="不支持 反对",
-    excludes="排除",
-    requires="必需 必备",
-    unrated="未评级",
-    delete="删除",
+    "occasional", "common", "hallmark", "exam", "confirms", "against", "excludes", "requires", "unrated", DELETE
 )
-TIMES = _values(present="现有 现在", absent="阴性 否认", history="既往 既往史 病史", family="家族史 家族")
+TIMES = _values("present", "absent", "history", "family")
 _KINDS = _values(
-    symptom="症状",
-    sign="体征",
-    course="病程",
-    history="既往史 病史 既往",
-    context="背景",
-    normal="正常",
-    pattern="组合",
-    lab="化验 检验 实验室检查",
-    imaging="影像 影像学 影像学检查",
-    endoscopy="内镜",
-    pathology="病理",
-    function="功能检查 功能",
-    other="其他",
+    *("symptom", "sign", "course", "history", "context", "normal", "pattern"),
+    *("lab", "imaging", "endoscopy", "pathology", "function", "other"),
+    history="既往史",
 )
-_ROLES = _values(sign="征象", site="部位", quality="性质", exam="检查", other="其他")
-_URGENCIES = _values(urgent="紧急 急诊", soon="尽快", routine="常规 普通")
-_COURSES = _values(acute="急性", chronic="慢性")
-_SEXES = _values(male="男 男性 m", female="女 女性 f")
+_ROLES = _values("sign", "site", "quality", "exam", "other", sign="征象", exam="检查")
+_URGENCIES = _values("urgent", "soon", "routine")
+_COURSES = _values("acute", "chronic")
+_SEXES = _values("male", "female")
 
 _ALIASES = _adapted("aliases", "别名 同义词", "Synonyms, each of which means it alone.", "同义词，单独出现时即指此项。")
 _PARTS = _adapted(
@@ -145,7 +129,7 @@ DISEASES = TableDefinition(
         *REVIEW,
         COMMENT,
     ),
-    ("急性阑尾炎", "K35.800", "阑尾炎|急性化脓性阑尾炎", "100", "urgent", "acute"),
+    ("急性阑尾炎", "K35.800", "阑尾炎|急性化脓性阑尾炎", "普通外科|急诊科", "100", "urgent", "acute"),
 )
 EVIDENCE = TableDefinition(
     "evidence",

@@ -137,4 +137,4 @@ class _Writer:
         return [self._shown(value, column) for value in column.values]
 
     def _shown(self, value: str, column: Column) -> str:
-        return (value, *column.values[value])[self._side] if value in column.values else value
+        return (value, column.values[value])[self._side] if value in column.values else value

@@ -8,11 +8,9 @@ from typing import Any, NamedTuple, cast
 from dxgraph.domain import network, tcm
 from dxgraph.domain.characters import fold, key_of
 from dxgraph.domain.patient import OLDEST, parse_age
-from dxgraph.domain.spellings import word_among
+from dxgraph.domain.spellings import EITHER_SEX, word_among
 from dxgraph.etl.icd_codes import ICD10
 from dxgraph.labs.ranges import CUTOFF_NAMES, Grade
-
-_EITHER_SEX = ("any", "both", "all", "不限", "男女")
 
 
 class Field(NamedTuple):
@@ -75,7 +73,7 @@ def _flag(value: Any) -> bool:
 
 
 def _sex(value: Any) -> str | None:
-    return None if key_of(_text(value)) in ("", *_EITHER_SEX) else _choice(network.SEXES).read(value)
+    return None if key_of(_text(value)) in ("", *EITHER_SEX) else _choice(network.SEXES).read(value)
 
 
 def _code(value: Any) -> str:
@@ -93,7 +91,10 @@ _NUMBERS = Field(lambda value: list(map(_number, _items(value))), "a list of num
 _FLAG = Field(_flag, "true or false")
 _AGE = Field(_age, "a number of years", vital=True)
 _PEOPLE = {"sex": Field(_sex, "male or female", network.SEXES, vital=True), "age_min": _AGE, "age_max": _AGE}
-_DIAGNOSIS = {"icd10": Field(_code, "a code like K35.800"), "course": _choice(network.COURSES), **_PEOPLE}
+# A day that was set in Browser may be one of Neo4j's dates.
+_REVIEW = {"reviewed_by": _TEXT, "reviewed_on": Field(str, "a day")}
+_GRADE_REVIEW = {**_REVIEW, "reviewed_grade": _choice((*network.GRADES, *network.CONTRADICTIONS))}
+_DIAGNOSIS = {"icd10": Field(_code, "a code like K35.800"), "course": _choice(network.COURSES), **_PEOPLE, **_REVIEW}
 _WHEN = _choice(network.TIMES)
 _KINDS = (*network.MANIFESTATION_KINDS, *network.RESULT_KINDS, "other", *tcm.FINDING_KINDS)
 _DIRECTIONS = ("high", "low", "very high", "very low", "between", ">", ">=", "<", "<=")
@@ -132,10 +133,10 @@ NODE_FIELDS: Mapping[str, Mapping[str, Field]] = {
     "Syndrome": {},
 }
 EDGE_FIELDS: Mapping[str, Mapping[str, Field]] = {
-    "INDICATES": {"grade": _choice(network.GRADES), "when": _WHEN},
-    "CONTRADICTS": {"grade": _choice(network.CONTRADICTIONS), "when": _WHEN},
-    "REQUIRES": {"when": _WHEN},
-    "HAS_DIFFERENTIAL": {"rank": Field(lambda rank: _number(rank, least=1), "1 or more"), "told_by": _TEXTS},
+    "INDICATES": {"grade": _choice(network.GRADES), "when": _WHEN, **_GRADE_REVIEW},
+    "CONTRADICTS": {"grade": _choice(network.CONTRADICTIONS), "when": _WHEN, **_GRADE_REVIEW},
+    "REQUIRES": {"when": _WHEN, **_REVIEW},
+    "HAS_DIFFERENTIAL": {"rank": Field(lambda rank: _number(rank, least=1), "1 or more"), "told_by": _TEXTS, **_REVIEW},
     "COMPOSED_OF": {"slots": _TEXTS},
     "MEASURED_BY": {"direction": _choice(_DIRECTIONS), "threshold": _NUMBER, "limits": _NUMBERS},
     "SUGGESTS": {"weight": _NUMBER},
