@@ -59,9 +59,8 @@ def test_her_names_take_nothing_from_the_diseases_that_were_there(graph, hers):
     assert (support(purulent, "测试肠病")["脓痰"], support(purulent, "测试胸病")["脓痰"]) == ("common", "hallmark")
     assert support(plain, "测试胸病").get("咳痰") != "hallmark"
     assert support(history, "测试肠病").keys() == {"腹泻", "测试肺病", "测试胸病", "测试心病"}
-    assert [
-        problem for problem in dxgraph.check(graph) if "测试" in problem.message and "names" in problem.message
-    ] == []
+    clashes = [problem for problem in dxgraph.check(graph) if problem.kind in ("finding and disease", "clashing alias")]
+    assert ["叩响" in problem.message for problem in clashes] == [True]
     (again,) = dxgraph.load(hers, graph)
     assert (again.changed, again.joins) == (False, report.joins)
     dxgraph.unload("hers", graph)

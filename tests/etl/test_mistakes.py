@@ -266,7 +266,6 @@ def test_a_predictor_shows_only_the_first_mistakes(empty_graph):
     [
         ("disease,urgency,sex\n丁病,紧急,F\n", "no code: .*new.csv, row 2: The disease 丁病"),
         ("disease,was\n乙病,甲罗病\n", "name taken: .*new.csv, row 2: The disease 甲罗病 was renamed 乙病"),
-        ("disease,icd10\n丙痨,A16.200\n", "new.csv, row 2: 丙痨 names both a disease and the finding 丙痨"),
         ("disease,grade,findings\n乙病,Hallmark,发热\n", "edges disagree: .*from diseases.*from new"),
     ],
 )
@@ -288,12 +287,30 @@ def test_a_row_whose_ages_cross_is_refused(empty_graph, written):
 
 def test_a_disease_named_as_a_finding_keeps_that_findings_evidence(empty_graph, written):
     load(empty_graph, written, **TABLES)
-    with pytest.warns(KnowledgeWarning, match="finding and disease"):
-        load(empty_graph, written, new="disease,icd10,aliases\n丙痨,A16.200,丙痨病\n")
-        (result,) = dxgraph.diagnose("绞痛。既往丙痨病。", empty_graph)
-    assert [mistake.kind for mistake in graph_mistakes(empty_graph)[1]] == ["finding and disease"]
+    load(empty_graph, written, new="disease,icd10,aliases\n丙痨,A16.200,丙痨病\n")
+    (result,) = dxgraph.diagnose("绞痛。既往丙痨病。", empty_graph)
+    assert graph_mistakes(empty_graph)[1] == []
     assert "丙痨" in [evidence.finding for evidence in result.diagnoses[0].evidence]
 
 
-def test_the_bundled_graph_has_no_mistake(bundled_graph):
-    assert graph_mistakes(bundled_graph)[1] == []
+def test_a_namesake_that_no_load_has_reported_is_named(empty_graph, written):
+    load(empty_graph, written, **TABLES)
+    empty_graph.write(
+        "MATCH (f:Finding {name: '发热'}) "
+        "CREATE (f)-[:INDICATES {grade: 'common'}]->(:Disease {name: '丙痨', icd10: 'A16.200'})"
+    )
+    (mistake,) = graph_mistakes(empty_graph)[1]
+    assert mistake.kind == "finding and disease"
+    empty_graph.write(mistake.mend)
+    assert graph_mistakes(empty_graph)[1] == []
+
+
+def test_a_misspelt_reviewer_is_named_and_departments_become_a_list(empty_graph, written):
+    load(empty_graph, written, **TABLES)
+    empty_graph.write(
+        "MATCH (:Finding {name: '发热'})-[r:INDICATES]->(d) "
+        "SET r.reviewd_by = '甲', d.reviewed_by = '甲', d.reviewed_on = date(), d.departments = '儿科|急诊科'"
+    )
+    (network, _), (mistake,) = graph_mistakes(empty_graph)
+    assert "If you meant `reviewed_by`" in mistake.text
+    assert ["儿科", "急诊科"] in [node.properties.get("departments") for node in network.nodes.values()]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from dxgraph.domain.namesakes import stands_for_a_disease
 from dxgraph.etl.mistakes import mends
 from dxgraph.etl.mistakes.mends import BLANK, literal
 from dxgraph.etl.mistakes.originals import Originals
@@ -167,8 +168,11 @@ class NameCheck:
             if owner.source is not None and pair[0].label != pair[1].label and self._is_a(*pair):
                 continue
             if (owner.node.label, owner.source, node.label) == ("Disease", None, "Finding") and claim.source != "":
-                yield self._disease_as_finding(owner.node, node)
-            elif claim.source is not None:
+                mistake = self._disease_as_finding(owner.node, node)
+                # Between tables it is a namesake, which their load has reported as a join.
+                if not (owner.node.sources and node.sources):
+                    yield mistake
+            elif claim.source is not None and not _is_namesake(claim, owner, claims):
                 yield self._clashing_alias(claim, owner)
 
     def _clashing_alias(self, alias: _Claim, owner: _Claim) -> Mistake:
@@ -200,6 +204,13 @@ class NameCheck:
         )
         ends = f"{mends.node_pattern('d', disease)}, {mends.node_pattern('f', finding)}"
         return Mistake("finding and disease", text, f"MATCH {ends} MERGE (d)-[:IS_A]->(f)", disease)
+
+
+def _is_namesake(alias: _Claim, owner: _Claim, claims: list[_Claim]) -> bool:
+    """A table gives one disease the name of a finding that stood for it, and the two are read as one."""
+    is_finding = (owner.node.label, owner.source) == ("Finding", None) and stands_for_a_disease(owner.node.properties)
+    diseases = {claim.node.id for claim in claims if claim.node.label == "Disease"}
+    return bool(alias.source) and is_finding and diseases == {alias.node.id}
 
 
 def nameless_aliases(part: Part) -> Iterator[Mistake]:
