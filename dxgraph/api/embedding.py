@@ -10,16 +10,16 @@ import numpy as np
 from dxgraph.api.session import using
 from dxgraph.domain.knowledge import Knowledge
 from dxgraph.embeddings.geometry import METHODS, Method
-from dxgraph.embeddings.graphs import GRAPHS, entity_of, in_gastro, triples_of
+from dxgraph.embeddings.graphs import GRAPHS, entity_of, triples_of, without_diseases
 from dxgraph.embeddings.rules import Rules, subject_of
 from dxgraph.embeddings.settings import EmbeddingSettings
 from dxgraph.embeddings.storing import store_vectors
 from dxgraph.embeddings.triples import Split, Triples, split
 from dxgraph.embeddings.vectors import Embedding
 from dxgraph.errors import InputError
+from dxgraph.etl.mistakes.validating import valid_knowledge
 from dxgraph.files.output import write_table
 from dxgraph.graph.connection import Graph
-from dxgraph.graph.knowledge import read_knowledge
 from dxgraph.graph.names import find_concept
 from dxgraph.inference.models import Folder, check_destination, open_model, saving
 from dxgraph.inference.neural import default_device, require_neural
@@ -156,12 +156,13 @@ def open_embedding(folder: Folder) -> Embedding:
 
 def _read(graph: Graph, name: str) -> _Read:
     from dxgraph.etl.loading import read_records
+    from dxgraph.etl.specialties import diseases_outside
 
-    whole = read_knowledge(graph, GRAPHS[name])
-    knowledge = read_knowledge(graph, GRAPHS[name], in_gastro) if name == "gastro" else whole
+    whole, records = valid_knowledge(graph, GRAPHS[name]), read_records(graph)
+    knowledge = without_diseases(whole, diseases_outside(name, records)) if name == "gastro" else whole
     if not any(knowledge.edges.values()):
         raise InputError(f"The {name} graph has no relationships. `dxgraph load` loads the bundled ones.")
-    return _Read(Triples.of(triples_of(knowledge)), knowledge.hash, whole, read_records(graph))
+    return _Read(Triples.of(triples_of(knowledge)), knowledge.hash, whole, records)
 
 
 def _described_by(source: str, name: str, read: _Read) -> set[str]:

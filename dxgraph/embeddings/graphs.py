@@ -1,11 +1,13 @@
 """The graphs that can be embedded, and their triples."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Container, Iterator
+from dataclasses import replace
 
 from dxgraph.domain.knowledge import Concept, Edge, Knowledge, Scope
 from dxgraph.domain.tcm import TCM
 from dxgraph.embeddings.triples import Triple
-from dxgraph.graph.sources import BUNDLED_PREFIX
+from dxgraph.graph.identity import NodeId
 from dxgraph.labs.ranges import Grade
 
 # Terms, aliases and ranges are how notes are read, and say nothing clinical.
@@ -27,9 +29,22 @@ GRAPHS: dict[str, Scope] = {
 }
 
 
-def in_gastro(_type: str, source: str) -> bool:
-    """The network less the other bundled departments. Nothing says which department the user's own facts are of."""
-    return source == f"{BUNDLED_PREFIX}gastro" or not source.startswith(BUNDLED_PREFIX)
+def without_diseases(knowledge: Knowledge, left_out: Container[NodeId]) -> Knowledge:
+    """The edges of the other diseases, and of the findings that those use. One left out may still be their rival."""
+    edges_of: dict[int, list[tuple[str, Edge]]] = defaultdict(list)
+    for kind, edges in knowledge.edges.items():
+        for edge in edges:
+            edges_of[edge.end if kind in ("INDICATES", "CONTRADICTS") else edge.start].append((kind, edge))
+    diseases = knowledge.labelled("Disease")
+    waiting = [place for place, disease in diseases.items() if disease[:2] not in left_out]
+    reached, kept = set(diseases), defaultdict[str, list[Edge]](list)
+    while waiting:
+        for kind, edge in edges_of[waiting.pop()]:
+            kept[kind].append(edge)
+            waiting += {edge.start, edge.end} - reached
+            reached.update(edge[:2])
+    ordered = {kind: sorted(edges, key=lambda edge: edge[:2]) for kind, edges in sorted(kept.items())}
+    return replace(knowledge, edges=ordered)
 
 
 def entity_of(concept: Concept) -> str:

@@ -59,6 +59,19 @@ def baseline_of(specialty: str, knowledge: Knowledge, records: Mapping[str, Reco
     return Baseline(specialty, [name for name, record in records.items() if record.loaded], tables)
 
 
+def diseases_outside(specialty: str, records: Mapping[str, Record]) -> set[NodeId]:
+    """The bundled diseases of the other specialties, by their identities in the graph."""
+    tables = sorted((bundled.KNOWLEDGE / specialty).rglob("diseases.csv"))
+    named = {(node.label, key_of(node.name)) for node in read_source(tables, "").nodes}
+    outside = set()
+    for record in records.values():
+        if record.bundled:
+            keys = record.joined | record.renamed
+            own = {(node[0], keys.get(node, node[1])) for node in named}
+            outside |= {node for node in record.nodes if node[0] == "Disease"} - own
+    return outside
+
+
 def _overlap(first: str, second: str) -> bool:
     return Path(first).is_relative_to(second) or Path(second).is_relative_to(first)
 

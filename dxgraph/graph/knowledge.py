@@ -14,7 +14,7 @@ from dxgraph.graph.bulk import collector_paused
 from dxgraph.graph.connection import Graph
 from dxgraph.graph.identity import NodeId, identify
 from dxgraph.graph.isolation import read_whole
-from dxgraph.graph.part import Part, Wanted, read_part
+from dxgraph.graph.part import Part, read_part
 from dxgraph.graph.schema import NODE_BOOKKEEPING
 
 _NOT_CONTENT = frozenset({"name", "description", *NODE_BOOKKEEPING})
@@ -22,9 +22,9 @@ _canonical = json.JSONEncoder(sort_keys=True, default=str, check_circular=False)
 
 
 @collector_paused()
-def read_knowledge(graph: Graph, scope: Scope, wanted: Wanted | None = None) -> Knowledge:
+def read_knowledge(graph: Graph, scope: Scope) -> Knowledge:
     """As it is stored, mistakes and all. A command reads `valid_knowledge` instead."""
-    return knowledge_in(read_whole(graph, lambda: read_part(graph, scope, wanted)))
+    return knowledge_in(read_whole(graph, lambda: read_part(graph, scope)))
 
 
 def knowledge_in(part: Part) -> Knowledge:

@@ -14,6 +14,7 @@ from dxgraph.embeddings.graphs import GRAPHS, entity_of, triples_of
 from dxgraph.embeddings.proposals import Proposer
 from dxgraph.embeddings.rules import Rules, shape_of
 from dxgraph.embeddings.triples import Triples
+from dxgraph.errors import KnowledgeWarning
 from dxgraph.etl.assemble import knowledge_of
 from dxgraph.etl.loading import load
 
@@ -137,11 +138,13 @@ def test_in_a_random_graph_each_proposal_is_new_unopposed_and_has_true_neighbour
 
 
 @pytest.fixture
-def departments(empty_graph):
-    digestive = [*profiles("d1 d2", "f1 f2 f3 f4 f5"), *profiles("d", "f1 f2 f5")]
-    load(empty_graph, source_of(digestive, name="bundled-gastro"))
-    other = [*profiles("d7", "f1 f7 f8"), *profiles("d8", "f7"), "f4 CONTRADICTS d"]
-    load(empty_graph, source_of(other, name="bundled-cardio"))
+def departments(empty_graph, tmp_path, monkeypatch):
+    (gastro := tmp_path / "knowledge" / "gastro").mkdir(parents=True)
+    (gastro / "diseases.csv").write_text("disease\nd\nd1\nd2\n", "utf-8")
+    monkeypatch.setattr("dxgraph.etl.bundled.KNOWLEDGE", gastro.parent)
+    digestive = [*profiles("d1 d2", "f1 f2 f3 f4 f5"), *profiles("d", "f1 f2 f5"), "f1 IS_A f0", "f0 RESULT_OF e0"]
+    other = [*profiles("d7", "f1 f7 f8"), *profiles("d8", "f7"), "f4 CONTRADICTS d", "f7 RESULT_OF e7"]
+    load(empty_graph, source_of(digestive + other, name="bundled-gastro"))
     load(empty_graph, source_of(profiles("d9", "f8"), name="mine"))
     return empty_graph
 
@@ -149,16 +152,26 @@ def departments(empty_graph):
 def test_gastro_leaves_out_the_other_departments_and_network_has_them(departments, tmp_path):
     settings = dxgraph.EmbeddingSettings(8, epochs=1)
     gastro, network = (dxgraph.embed(g, tmp_path / g, departments, settings=settings) for g in ("gastro", "network"))
-    assert {"Disease:d", "Disease:d9"} <= set(gastro.embedding.entities)
+    assert {"Disease:d", "Disease:d9", "Examination:e0"} <= set(gastro.embedding.entities)
     assert set(network.embedding.entities) - set(gastro.embedding.entities) == {
         "Disease:d7",
         "Disease:d8",
+        "Examination:e7",
         "Finding:f7",
     }
     assert network.index_name == "dxgraph_network_vectors"
     assert network.counts["CONTRADICTS"] == {"training": 1, "validation": 0, "test": 0}
-    # The department that is left out still denies f4.
     assert [found.head for found in gastro.suggestions] == ["Finding:f3"]
+
+
+def test_proposals_rest_on_validated_knowledge(departments):
+    departments.write(
+        "MATCH (d:Disease {name: 'd'}), (d1:Disease {name: 'd1'}), (f:Finding {name: 'f3'}) "
+        "SET d1.name = 'renamed' CREATE (d)-[:INDICATES {grade: 'common'}]->(f)"
+    )
+    with pytest.warns(KnowledgeWarning) as warned:
+        assert dxgraph.propose("gastro", departments, disease="renamed") == []
+    assert any("f3" in str(warning.message) for warning in warned)
 
 
 def test_proposals_on_request_leave_out_what_the_user_deleted(departments, tmp_path, monkeypatch):
@@ -176,7 +189,7 @@ def test_proposals_on_request_leave_out_what_the_user_deleted(departments, tmp_p
 
     for name, request, message in [
         ("network", {"disease": "测试病甲"}, "no Disease named"),
-        ("network", {"source": "yours"}, "It has: bundled-cardio, bundled-gastro, mine"),
+        ("network", {"source": "yours"}, "It has: bundled-gastro, mine"),
         ("network", {"disease": "d", "source": "mine"}, "not both"),
         ("gastro", {"disease": "d7"}, "no relationship in the gastro graph"),
     ]:
