@@ -28,6 +28,11 @@ def cache() -> Path:
     return _folder("DXGRAPH_CACHE", platformdirs.user_cache_path("dxgraph", appauthor=False))
 
 
+def knowledge() -> Path:
+    """The folder whose tables and casebook count as the bundled ones."""
+    return _folder("DXGRAPH_KNOWLEDGE", Path(__file__).parent / "knowledge")
+
+
 def maven_mirror() -> str | None:
     return os.environ.get("DXGRAPH_MAVEN_MIRROR", "").rstrip("/") or None
 

@@ -2,13 +2,19 @@
 
 Each process has a server in a temporary home. For quick reruns, give `-n 0` and set DXGRAPH_TEST_HOME to a scratch
 folder: the server in its subfolder `master` is reused and left running, and its graph is wiped at will.
+
+The bundled knowledge is its digestive part, in subprocesses too, unless a test asks for `whole_tables`.
 """
 
 import os
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from digestive_tables import write_digestive_tables
 
+from dxgraph.etl.bundled import KNOWLEDGE, bundled_folders, bundled_sources, load_bundled
+from dxgraph.graph.bulk import collect_rarely
 from dxgraph.graph.connection import Graph
 from dxgraph.graph.saved import delete_cases
 from dxgraph.server.managed import ManagedServer
@@ -16,6 +22,7 @@ from dxgraph.server.managed import ManagedServer
 # Two test processes and their servers fill the cores, and numeric libraries' threads would spin while they wait.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+collect_rarely()
 
 # Everything stored, with the edges summed up so that it is quick to fetch.
 CONTENT = """
@@ -24,14 +31,22 @@ CALL () { MATCH (a)-[r]->(b) WITH type(r) AS type, properties(r) AS fields, coun
           sum((id(a) + 1) * (id(b) + 7) % 1000003) AS ends RETURN collect([type, fields, count, ends]) AS edges }
 RETURN nodes, edges
 """
+_GROUPS = ("bundled_graph", "server")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests of the bundled graph run together, in a process and on a server of their own, so that it is loaded once."""
-    items.sort(key=lambda item: "bundled_graph" in item.fixturenames)
+    """Tests of the bundled graph run together, on a server of their own, so that it is loaded once.
+
+    The other process takes the rest of those that need a server. Each other file goes to whichever is free.
+    """
+
+    def group(item):
+        return next((name for name in _GROUPS if name in item.fixturenames), item.nodeid.partition("::")[0])
+
+    items.sort(key=lambda item: _GROUPS.index(group(item)) if group(item) in _GROUPS else len(_GROUPS))
     for item in items:
-        item.add_marker(pytest.mark.xdist_group("bundled" if "bundled_graph" in item.fixturenames else "others"))
+        item.add_marker(pytest.mark.xdist_group(group(item)))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -46,6 +61,27 @@ def home(tmp_path_factory, worker_id):
         yield folder
     if not kept:
         ManagedServer(folder).stop()
+
+
+@contextmanager
+def _bundling(folder):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DXGRAPH_KNOWLEDGE", str(folder))
+        patch.setattr("dxgraph.etl.bundled.KNOWLEDGE", folder)
+        yield folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def digestive_tables(tmp_path_factory):
+    with _bundling(write_digestive_tables(KNOWLEDGE, tmp_path_factory.mktemp("tables"))) as folder:
+        yield folder
+
+
+@pytest.fixture(scope="class")
+def whole_tables(digestive_tables):
+    """Every department's tables and cases, for one test or one class."""
+    with _bundling(KNOWLEDGE) as folder:
+        yield folder
 
 
 @pytest.fixture(scope="session")
@@ -81,31 +117,36 @@ def quick_forget(monkeypatch):
 
 @pytest.fixture(scope="session")
 def _as_bundled():
-    """The graph's content just after the bundled knowledge was loaded."""
-    return []
+    """The graph's `content` just after the bundled knowledge was loaded, and `when` it was last seen to have it."""
+    return {}
 
 
 @pytest.fixture
 def bundled_graph(server, wipe, _as_bundled):
-    """The bundled knowledge and nothing else. A test may change it; the next one then pays for a reload."""
-    from dxgraph.etl.bundled import load_bundled
-
+    """The digestive knowledge and nothing else. A test may change it; the next one then pays for a reload."""
     with Graph(server.start()) as graph:
-        if not _as_bundled or graph.read(CONTENT) != _as_bundled:
+        is_untouched = _as_bundled.get("when") == (server.state.mark, graph.last_transaction())
+        if not is_untouched and graph.read(CONTENT) != _as_bundled.get("content"):
             wipe(graph)
             load_bundled(graph)
-            _as_bundled[:] = graph.read(CONTENT)
+            _as_bundled["content"] = graph.read(CONTENT)
+        _as_bundled["when"] = server.state.mark, graph.last_transaction()
         yield graph
 
 
 @pytest.fixture(scope="session")
-def bundled_knowledge():
-    """The bundled diagnostic network, straight from its tables, for code that knows no Neo4j."""
+def whole_sources():
+    with _bundling(KNOWLEDGE):
+        return list(bundled_sources(bundled_folders()))
+
+
+@pytest.fixture(scope="session")
+def bundled_knowledge(whole_sources):
+    """The whole diagnostic network, straight from its tables, for code that knows no Neo4j."""
     from dxgraph.domain.network import NETWORK
     from dxgraph.etl.assemble import knowledge_of
-    from dxgraph.etl.bundled import bundled_folders, bundled_sources
 
-    return knowledge_of(list(bundled_sources(bundled_folders())), NETWORK)
+    return knowledge_of(whole_sources, NETWORK)
 
 
 @pytest.fixture(scope="session")

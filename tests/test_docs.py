@@ -11,11 +11,15 @@ from sybil.parsers.markdown import CodeBlockParser, PythonCodeBlockParser
 from typer.main import get_command
 from typer.testing import CliRunner
 
+import dxgraph
 from dxgraph.cli import app
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*.md")])
-every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def commands_in(block):
@@ -38,8 +42,7 @@ def check_options(example):
         assert {word.partition("=")[0] for word in arguments if re.match("--?[a-z]", word)} <= known
 
 
-@every_page
-def test_the_examples_run(page, bundled_graph, quick_forget, tmp_path, monkeypatch):
+def run_examples(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     parsers = CodeBlockParser("console", run_commands), CodeBlockParser("sh", check_options), PythonCodeBlockParser()
@@ -47,7 +50,30 @@ def test_the_examples_run(page, bundled_graph, quick_forget, tmp_path, monkeypat
         example.evaluate()
 
 
-@every_page
+@pytest.mark.parametrize("page", [page for page in PAGES if page != ROOT / "README.md"], ids=name_of)
+def test_the_examples_run(page, bundled_graph, quick_forget, tmp_path, monkeypatch):
+    run_examples(page, tmp_path, monkeypatch)
+
+
+class TestEveryDepartment:
+    """What a new user gets. The other tests' graphs hold the digestive diseases alone."""
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def whole_graph(cls, whole_tables, server, wipe):
+        with dxgraph.connect(upgrade=False) as graph:
+            wipe(graph)
+            dxgraph.load(graph=graph)
+            yield graph
+
+    def test_the_readmes_examples_run(self, whole_graph, tmp_path, monkeypatch):
+        run_examples(ROOT / "README.md", tmp_path, monkeypatch)
+
+    def test_check_finds_nothing(self, whole_graph):
+        assert dxgraph.check(whole_graph) == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -10,7 +10,7 @@ from dxgraph.api.diagnosis import network_knowledge
 from dxgraph.api.session import using
 from dxgraph.domain.records import Record
 from dxgraph.errors import InputError, InputWarning
-from dxgraph.etl.bundled import KNOWLEDGE
+from dxgraph.etl import bundled
 from dxgraph.files.label_columns import LabelOptions
 from dxgraph.files.labelled import read_labelled
 from dxgraph.graph.connection import Graph
@@ -67,7 +67,7 @@ def _files(item: Any) -> list[Path]:
     name, _, group = str(item).partition(":")
     if name != CASEBOOK or Path(name).exists():
         return [Path(item)]
-    groups = {path.stem: path for path in sorted((KNOWLEDGE / CASEBOOK).glob("*.jsonl"))}
+    groups = {path.stem: path for path in sorted((bundled.KNOWLEDGE / CASEBOOK).glob("*.jsonl"))}
     if group and group not in groups:
         raise InputError(f"The casebook has no group `{group}`. Its groups are: {', '.join(groups)}.")
     return [groups[group]] if group else list(groups.values())

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from dxgraph import settings
 from dxgraph.domain.facts import Source
 from dxgraph.graph.connection import Graph
 from dxgraph.graph.sources import BUNDLED_PREFIX, list_sources
@@ -12,7 +13,7 @@ from dxgraph.graph.sources import BUNDLED_PREFIX, list_sources
 if TYPE_CHECKING:
     from dxgraph.etl.load_report import LoadReport
 
-KNOWLEDGE = Path(__file__).parents[1] / "knowledge"
+KNOWLEDGE = settings.knowledge()
 # Each source's folders, in the order of loading: a source may name what the earlier ones define.
 # A user's deletions are remembered by source, so a fact must stay in the source that first shipped it.
 # The specialties name each other's diseases, so they are one source, under the name that it was released with.

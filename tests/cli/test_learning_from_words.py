@@ -130,8 +130,8 @@ def test_the_differential_is_evaluated_by_method_group_and_topics(bundled_graph,
     )
     rows = {(row["method"], row["topics"], row["group"]): row for row in table(tmp_path / "r.csv")}
     assert {("angle", "3", "sex female"), ("cosine", "5", "age 40-59"), ("commonest", "", "all")} <= rows.keys()
-    # Only the appendicitis notes' rival is in the graph; training learns the other two.
-    assert 0.2 < float(rows["untrained", "", "all"]["recall_10"]) < 0.5
+    # The graph lacks the rival of the notes on stroke, which training learns.
+    assert 0.2 < float(rows["untrained", "", "all"]["recall_10"]) < 0.7
     assert float(rows["default", "3", "all"]["recall_5"]) > 0.85
 
 

@@ -4,7 +4,6 @@ import csv
 import shutil
 
 import dxgraph
-from dxgraph.etl.bundled import KNOWLEDGE
 
 # A disease that inherits nothing.
 PROFILE = """
@@ -25,9 +24,9 @@ CREATE (:Alias {name: '新添别名'})-[:NAMES]->(:Finding {name: '新添征', k
 """
 
 
-def upgraded_tables(folder, disease, findings):
+def upgraded_tables(tables, folder, disease, findings):
     """A copy of the bundled tables in which the disease has a new code, and these findings another grade."""
-    shutil.copytree(KNOWLEDGE, folder)
+    shutil.copytree(tables, folder)
     for table in (folder / "gastro").rglob("*.csv"):
         with table.open(encoding="utf-8-sig") as file:
             rows = list(csv.DictReader(file))
@@ -43,7 +42,7 @@ def upgraded_tables(folder, disease, findings):
     return folder
 
 
-def test_edits_show_and_last(bundled_graph, written, tmp_path, monkeypatch, capsys):
+def test_edits_show_and_last(bundled_graph, digestive_tables, written, tmp_path, monkeypatch, capsys):
     graph = bundled_graph
     disease, findings = graph.read(PROFILE)[0].values()
     medical = written("medical.json", '{"name": "胸膜瘤", "symptom": ["胸膜隆起", "胸壁发胀", "腹痛"]}')
@@ -83,7 +82,8 @@ def test_edits_show_and_last(bundled_graph, written, tmp_path, monkeypatch, caps
     assert_edits_show()
     assert not any(report.changed for report in dxgraph.load([medical, icd10, table], graph))
     monkeypatch.setattr(
-        "dxgraph.etl.bundled.KNOWLEDGE", upgraded_tables(tmp_path / "next", disease, {regraded, unlinked})
+        "dxgraph.etl.bundled.KNOWLEDGE",
+        upgraded_tables(digestive_tables, tmp_path / "next", disease, {regraded, unlinked}),
     )
     dxgraph.connect().close()
     listed = capsys.readouterr().err

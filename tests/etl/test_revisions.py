@@ -98,7 +98,7 @@ def test_an_unchanged_workbook_changes_nothing(graph, export, send_back, upgrade
     assert contents_of(graph) == stored
 
 
-def test_every_bundled_row_survives_the_round_trip(bundled_knowledge, tmp_path):
+def test_every_bundled_row_survives_the_round_trip(bundled_knowledge, whole_tables, tmp_path):
     baseline = baseline_of(find_specialty("liver"), bundled_knowledge, {})
     write_workbook(path := tmp_path / "liver.xlsx", "zh", baseline)
     source = read_revision(path, None)

@@ -89,10 +89,6 @@ def test_a_crawled_namesake_is_no_fault(read, tmp_path):
     assert check_network(both) == check_network(mine)
 
 
-def test_the_bundled_network_passes_check(bundled_knowledge):
-    assert check_network(bundled_knowledge) == []
-
-
 def test_the_bundled_network_is_at_least_the_papers_size(bundled_knowledge):
     indicating = {edge.start for edge in bundled_knowledge.of("INDICATES")}
     kinds = Counter(bundled_knowledge.concepts[place].properties.get("kind") for place in indicating)

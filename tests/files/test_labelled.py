@@ -163,7 +163,7 @@ def test_what_cannot_be_read_is_named(table, text, options, message):
         (Label("胃癌？"), [None]),
         (Label("胃癌术后"), [None]),
         (Label("", ("K76",)), [None]),
-        (Label("高血压", ("I10.X00",)), [None]),
+        (Label("测试病甲", ("U49.X00",)), [None]),
     ],
 )
 def test_linking(reader, label, diseases):
@@ -190,8 +190,8 @@ def test_a_denial_leaves_the_rest_of_its_label_linked(reader):
 
 
 def test_a_mapping_table_links_and_unlinks(table, reader):
-    notes = table("id,text,诊断\n1,腹痛,1.胃MT 2.食管癌 3.高血压\n")
-    mapping = table("label,disease\n胃mt,胃癌\n食管癌,-\n高血压,\n", "对照.csv")
+    notes = table("id,text,诊断\n1,腹痛,1.胃MT 2.食管癌 3.测试病甲\n")
+    mapping = table("label,disease\n胃mt,胃癌\n食管癌,-\n测试病甲,\n", "对照.csv")
     with pytest.warns(InputWarning, match=r"2 label\(s\) name no disease in the graph\. `dxgraph labels`"):
         (record,) = labelled_records(notes, LabelOptions(mapping=mapping), reader)
     assert [label.disease for label in record.labels] == ["胃癌", None, None]
@@ -202,7 +202,7 @@ def test_a_mapping_table_links_and_unlinks(table, reader):
 def test_the_casebook_has_a_name():
     assert 0 < len(labelled_records("casebook:liver")) < len(labelled_records("casebook"))
     with pytest.raises(InputError, match="liver"):
-        labelled_records("casebook:heart")
+        labelled_records("casebook:nowhere")
 
 
 def test_identity_and_diagnoses_are_struck_from_the_text():

@@ -85,7 +85,7 @@ def test_bad_rows_keep_their_place_and_quote_no_text(tmp_path):
     for number, (note, cause) in enumerate(zip(bad, causes, strict=True), 1):
         assert f"notes.jsonl, row {number}: " in note.error and cause in note.error and "痛" not in note.error
         assert (note.text, note.kept) == ("", {"科室": ""})
-    assert good == Note("f", "黑便", kept={"科室": "急诊"})
+    assert good == Note("f", "黑便", kept={"科室": "急诊"}, department="急诊")
 
 
 @pytest.mark.parametrize(

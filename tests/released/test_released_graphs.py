@@ -148,6 +148,7 @@ class TestGraphml(HerKnowledge):
     file = "export.graphml"
 
 
+@pytest.mark.usefixtures("whole_tables")
 class TestWholeGraph(HerKnowledge, HerCases):
     """With the bundled knowledge as released, which connecting upgrades."""
 

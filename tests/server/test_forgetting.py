@@ -113,7 +113,9 @@ def test_a_second_server_that_a_kill_left_is_stopped_and_its_copy_removed(tmp_pa
     server = ManagedServer(tmp_path)
     second = ManagedServer(server.staging)
     second.data.mkdir(parents=True)
-    with subprocess.Popen([sys.executable, "-c", "input()", "-Ddxgraph.server=1"], stdin=subprocess.PIPE) as left:
+    command = [sys.executable, "-c", "input('.')", "-Ddxgraph.server=1"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as left:
+        left.stdout.read(1)  # Until it runs, its command line may be empty.
         (second.folder / "state.json").write_text(json.dumps({"mark": "-Ddxgraph.server=1", "pid": left.pid}))
         server.recover()
         assert left.poll() is not None

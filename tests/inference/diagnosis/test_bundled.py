@@ -31,7 +31,7 @@ def diagnose(diagnoser):
 
 
 @pytest.mark.parametrize("group", ["upper", "bowel", "liver", "biliary", "pelvic"])
-def test_the_casebook_does_not_regress(diagnoser, group):
+def test_the_casebook_does_not_regress(diagnoser, whole_tables, group):
     records = labelled_records(f"casebook:{group}", reader=diagnoser.reader)
     hits = [
         [(diagnosis.icd10 or "")[:3] == record.labels[0].icd10[:3] for diagnosis in result.diagnoses[:5]]

@@ -1,12 +1,8 @@
-from importlib.resources import files
-from pathlib import Path
-
 import pytest
 
 from dxgraph.domain.characters import fold
 from dxgraph.domain.knowledge import Scope
 from dxgraph.etl.assemble import knowledge_of
-from dxgraph.etl.tables import read_source
 from dxgraph.text.patient import read_patient
 from dxgraph.text.values.reader import ValueReader
 
@@ -17,14 +13,8 @@ def lab_scope():
 
 
 @pytest.fixture(scope="package")
-def lab_tables():
-    folder = Path(str(files("dxgraph") / "knowledge"))
-    return read_source([folder / "labs", folder / "shared" / "measured_findings.csv"], "bundled")
-
-
-@pytest.fixture(scope="package")
-def lab_knowledge(lab_tables, lab_scope):
-    return knowledge_of([lab_tables], lab_scope)
+def lab_knowledge(whole_sources, lab_scope):
+    return knowledge_of(whole_sources, lab_scope)
 
 
 @pytest.fixture(scope="package")

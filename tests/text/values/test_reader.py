@@ -44,7 +44,7 @@ def test_one_half_of_a_blood_pressure_does_not_deny_the_other(values_in):
     assert not set(systolic.present) & {*diastolic.present, *diastolic.absent}
 
 
-def test_a_hospitals_own_indicator_range_and_specimen_are_read(lab_tables, lab_scope, tmp_path):
+def test_a_hospitals_own_indicator_range_and_specimen_are_read(whole_sources, lab_scope, tmp_path):
     tables = {
         "indicators": "indicator,unit,specimen,short_names\n尿草酸,mg/24h,尿,\n泪液钠,mmol/L,泪液,钠",
         "ranges": "range_of,high\n尿草酸,45\nALT,64\n泪液钠,150",
@@ -52,7 +52,7 @@ def test_a_hospitals_own_indicator_range_and_specimen_are_read(lab_tables, lab_s
     }
     for name, table in tables.items():
         (tmp_path / f"{name}.csv").write_text(table, encoding="utf-8")
-    knowledge = knowledge_of([read_source([tmp_path], "hospital"), lab_tables], lab_scope)
+    knowledge = knowledge_of([read_source([tmp_path], "hospital"), *whole_sources], lab_scope)
     values = ValueReader(knowledge).read(fold("ALT 60U/L，尿草酸0.09g/d。泪液检查：钠 170mmol/L"))
     assert [knowledge.concepts[place].name for value in values for place in value.present] == [
         "尿草酸升高",
