@@ -19,7 +19,7 @@ NAME, PHONE = "欧阳铁柱", "13912345678"
 # For each diagnosis: its code, its listed differential, and what its notes say.
 DISEASES = {
     "急性阑尾炎": ("K35.8", "输尿管结石", "转移性右下腹痛 麦氏点压痛 反跳痛 恶心 阑尾增粗 白细胞升高"),
-    "支气管哮喘": ("J45.9", "心源性哮喘 I50.1", "喘息 哮鸣音 胸闷 呼气延长 花粉过敏 干咳"),
+    "支气管哮喘": ("J45.9", "测试喘症 U49.1", "喘息 哮鸣音 胸闷 呼气延长 花粉过敏 干咳"),
     "脑梗死": ("I63.9", "脑出血 I61.9", "偏瘫 口角歪斜 言语含糊 肢体麻木 眩晕 失语"),
 }
 
@@ -117,7 +117,7 @@ def test_topics_are_trained_used_and_plotted(bundled_graph, records, tmp_path):
         first, again = dxgraph.differential([note, note], bundled_graph, settings=settings, models=[model])
         assert first.differentials == again.differentials
         assert first.leading == "支气管哮喘"
-    assert "心源性哮喘" in [found.name for found in first.differentials[:2]]
+    assert "测试喘症" in [found.name for found in first.differentials[:2]]
     invoke("differential", "--text", note, "--model", model, "-o", tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "<circle" in page
@@ -130,8 +130,8 @@ def test_the_differential_is_evaluated_by_method_group_and_topics(bundled_graph,
     )
     rows = {(row["method"], row["topics"], row["group"]): row for row in table(tmp_path / "r.csv")}
     assert {("angle", "3", "sex female"), ("cosine", "5", "age 40-59"), ("commonest", "", "all")} <= rows.keys()
-    # The graph lacks the rival of the notes on stroke, which training learns.
-    assert 0.2 < float(rows["untrained", "", "all"]["recall_10"]) < 0.7
+    # Only the appendicitis notes' rival is in the graph; training learns the other two.
+    assert 0.2 < float(rows["untrained", "", "all"]["recall_10"]) < 0.5
     assert float(rows["default", "3", "all"]["recall_5"]) > 0.85
 
 

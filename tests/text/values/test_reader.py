@@ -65,7 +65,8 @@ def test_every_bundled_indicator_reads_a_normal_value_in_its_own_unit(values_in,
     for place, indicator in indicators_of(lab_knowledge).items():
         normal = indicator.range_for()
         if normal and indicator.unit not in ("+", "titre") and indicator.name not in PHRASED_KEYS:
-            amount = (max(normal.low, indicator.minimum) + min(normal.high, indicator.maximum)) / 2
+            low, high = max(normal.low, indicator.minimum), min(normal.high, indicator.maximum)
+            amount = low * 1.1 if high == float("inf") else (low + high) / 2
             text = f"{indicator.name} {amount:.3f} {indicator.unit}"
             if [(value.indicator, value.present, value.problem) for value in values_in(text)] != [(place, (), "")]:
                 wrong.append(text)
