@@ -12,6 +12,7 @@ from dxgraph.domain.knowledge import Knowledge, Scope
 from dxgraph.domain.network import NETWORK
 from dxgraph.domain.tcm import TCM
 from dxgraph.errors import InputError, KnowledgeWarning
+from dxgraph.etl.code_tables import with_code_tables
 from dxgraph.etl.mistakes.disagreements import disagreements
 from dxgraph.etl.mistakes.edges import edge_mistakes
 from dxgraph.etl.mistakes.names import NameCheck, nameless_aliases
@@ -43,7 +44,10 @@ def valid_knowledge(graph: Graph, scope: Scope, wanted: Wanted | None = None) ->
             raise InputError(
                 "\n".join(["The knowledge has a mistake that could change results.", *_first(stopping, _SHOWN)])
             )
-        return knowledge_in(part), [mistake.problem() for mistake in mistakes]
+        knowledge = knowledge_in(part)
+        return with_code_tables(knowledge, graph) if scope == NETWORK else knowledge, [
+            mistake.problem() for mistake in mistakes
+        ]
 
     name = f"knowledge-{zlib.crc32(repr(scope).encode()):08x}"
     knowledge, problems = read() if wanted else compiled(graph, name, read, scope)

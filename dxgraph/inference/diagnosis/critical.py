@@ -39,6 +39,8 @@ _LIFELONG_EXTREME = re.compile(
     r"(?:(?<!\d{4})年(?![龄轻])|病史|平[素时])(?:(?![今昨现近天日周晨诊突]|小时|分钟|[入住来]院)[^。;\n])*最[高低]"
 )
 
+_THRESHOLD = re.compile(r"[于过达足][\d.]")
+
 
 class CriticalValues:
     def __init__(self, knowledge: Knowledge) -> None:
@@ -103,8 +105,10 @@ class CriticalValues:
         return bool(rules.present(indicator.grade(value.value, read.sex, read.age), value.value))
 
     def _name(self, value: Value, side: int) -> str:
-        concepts, specific = self._knowledge.concepts, self._hierarchy.most_specific(set(value.present))
-        if specific:
+        """The most specific finding that is named in words: 高钾血症 says more than 血钾高于6.0."""
+        concepts = self._knowledge.concepts
+        worded = {place for place in value.present if not _THRESHOLD.search(concepts[place].name)}
+        if specific := self._hierarchy.most_specific(worded):
             return concepts[max(specific, key=lambda place: len(self._hierarchy[place]))].name
         return concepts[value.indicator].name + ("过高" if side > 0 else "过低")
 
