@@ -40,9 +40,10 @@ from dxgraph.text.reader import Reader, ReadNote
 
 GRID = {"contrast": (0.4, 0.7, 1), "sink": (15, 45, 135), "breadth": (0.25, 0.4, 0.55), "implied": (0.1, 0.25, 0.5)}
 FIT = FitSettings(term_freedom=3.0)
-NOTHING = dict.fromkeys((*MAIN_TERMS, *OTHER_TERMS), 0.0)
-# A real case counts for more than an invented one. Five in six real ones lie outside the graph, and count for less.
-REAL, REAL_OUTSIDE = 3.0, 0.3
+# No case has a department, so that weight is set by hand: the odds of another department's disease fall 20 times.
+NOTHING = dict.fromkeys((*MAIN_TERMS, *OTHER_TERMS), 0.0) | {"elsewhere": -3.0}
+# Invented cases are easier than real ones, and would make the model too sure.
+INVENTED = 0.15
 FOLDS = 5
 RECORD_LENGTH = 300  # characters; no exam case is longer
 # Users also type a bare complaint, so every third case is fitted on again by its opening alone, at half its weight.
@@ -81,7 +82,7 @@ def examples_of(diagnoser: Diagnoser, cases: list[Case]) -> list[Example]:
     for read, labels, real, whole in cases:
         main = np.isin(categories, labels[0].codes if labels else ())
         recorded = np.isin(categories, [code for label in labels for code in label.codes])
-        weight = (1.0 if not real else REAL if main.any() else REAL_OUTSIDE) * (1 if whole else 0.5)
+        weight = (1 if real else INVENTED) * (1 if whole else 0.5)
         examples.append(example_of(diagnoser, read, main, recorded, labels)._replace(weight=weight))
     return examples
 
@@ -146,7 +147,7 @@ def fit(knowledge: Knowledge, rank: PageRank, data: Path, scorer: str, worth: bo
     if worth:
         print("| without | weight | log loss | top-1 |\n| --- | --- | --- | --- |")
         print(f"| nothing | | {cross_validated(examples, no_priors)} |")
-        for name in MAIN_TERMS:
+        for name in (name for name in MAIN_TERMS if not NOTHING[name]):
             print(f"| `{name}` | {weights[name]:.2f} | {cross_validated(examples, no_priors, (name,))} |")
         for name, neutral in {"contrast": 1, "sink": 0, "breadth": 0, "implied": 0}.items():
             plain = examples_of(diagnoser(walk | {name: neutral}), cases)

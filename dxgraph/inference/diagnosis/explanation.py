@@ -33,8 +33,8 @@ class Explainer:
         self._names = names = [concept.name for concept in knowledge.concepts]
         self._links = [(link.grade, link.finding, names[link.finding]) for link in network.links]
         self._reviewers = reviewers_of(knowledge, network)
-        penalties = np.where(sums == DENIED, weights["denied"], np.where(sums == CONTRARY, weights["contrary"], 0.0))
-        self._losses = -np.expm1(np.minimum(penalties, 0))
+        self._denied = sums == DENIED
+        self._penalties = np.where(self._denied, weights["denied"], (sums == CONTRARY) * weights["contrary"])
 
     def explain(self, assessment: Assessment) -> list[Diagnosis]:
         """The first `top`, then every other that is selected."""
@@ -85,7 +85,10 @@ class Explainer:
         ranks[shown] = np.arange(len(shown))
         wanted = np.flatnonzero(ranks[votes.targets] >= 0)
         links, targets = votes.links[wanted], votes.targets[wanted]
-        losses = self._losses[links]
+        denied = self._denied[links]
+        denials = np.bincount(targets, denied)[targets].clip(1)
+        # Denials count by their logarithm, and share the loss equally.
+        losses = -np.expm1(np.minimum(self._penalties[links] * np.where(denied, np.log1p(denials) / denials, 1), 0))
         shares = (losses + votes.votes[wanted] / votes.support[targets]).round(3)
         sides = 2 * ranks[targets] + (losses > 0)
         order = np.lexsort((-shares, sides))

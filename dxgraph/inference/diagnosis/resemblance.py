@@ -1,4 +1,4 @@
-"""How much a note's wording resembles each disease's findings, by the pairs of characters that they share.
+"""How much a note's wording resembles each disease's findings, by the characters and pairs that they share.
 
 It weighs what the reader left unread, and the sites that a note keeps naming. It is never shown as evidence.
 """
@@ -13,6 +13,7 @@ from dxgraph.inference.noderank.network import Network
 from dxgraph.text.lexicon import wordings
 
 _CODE_POINTS = 0x110000
+_FLOOR = 0.05  # a disease that shares no character is unlikely, and not impossible
 
 
 class Resemblance:
@@ -20,7 +21,7 @@ class Resemblance:
 
     def __init__(self, knowledge: Knowledge, network: Network) -> None:
         self._curated = curated = network.diseases.curated
-        self._pairs, of_concepts = _pairs_of_concepts(knowledge)
+        self._grams, of_concepts = _grams_of_concepts(knowledge)
         name_weight = network.settings.grade_weights["confirms"]
         links = [
             (number, link.finding, name_weight if link.when == "stated" else link.weight)
@@ -32,37 +33,39 @@ class Resemblance:
         numbers, places, weights = np.array(links).reshape(-1, 3).T
         shape = (len(curated), len(knowledge.concepts))
         profiles = (sparse.csr_array((weights, (numbers.astype(int), places.astype(int))), shape) @ of_concepts).sqrt()
-        holding = np.bincount(profiles[np.flatnonzero(curated)].indices, minlength=len(self._pairs))
+        holding = np.bincount(profiles[np.flatnonzero(curated)].indices, minlength=len(self._grams))
         rarity = sparse.diags_array(np.log((1 + curated.sum()) / (1 + holding)) * (holding > 0))
         self._weights = (unit_rows(profiles @ rarity) @ rarity).T.tocsr()
 
     def of(self, text: str) -> np.ndarray:
-        """For each disease, from -1 up to 0 for the curated one that is most alike."""
-        pairs = np.unique(_pairs_in(text)[0])
-        rows = np.searchsorted(self._pairs[:-1], pairs)
-        likeness = self._weights[rows[self._pairs[rows] == pairs]].sum(axis=0)
+        """For each disease, the logarithm of its likeness over that of the curated disease that is most alike."""
+        grams = np.unique(_grams_in(text)[0])
+        rows = np.searchsorted(self._grams[:-1], grams)
+        likeness = self._weights[rows[self._grams[rows] == grams]].sum(axis=0)
         best = likeness[self._curated].max(initial=0.0)
-        relative: np.ndarray = np.minimum(likeness / best - 1, 0) if best else np.zeros(len(self._curated))
-        return relative
+        relative = np.minimum(likeness / best, 1) if best else np.ones(len(self._curated))
+        logarithm: np.ndarray = np.log(_FLOOR + (1 - _FLOOR) * relative)
+        return logarithm
 
 
-def _pairs_of_concepts(knowledge: Knowledge) -> tuple[np.ndarray, sparse.csr_array]:
-    """The pairs in order, and which of them each concept's wordings hold. One with many wordings weighs each less."""
+def _grams_of_concepts(knowledge: Knowledge) -> tuple[np.ndarray, sparse.csr_array]:
+    """The n-grams in order, and which of them each concept's wordings hold. One with many wordings weighs each less."""
     concepts = knowledge.concepts
     named = [(text, place) for text, place, tier in wordings(knowledge) if tier == concepts[place].tier]
-    pairs, offsets = _pairs_in(" ".join(text for text, _ in named))
+    grams, offsets = _grams_in(" ".join(text for text, _ in named))
     owners = np.repeat([place for _, place in named], [len(text) + 1 for text, _ in named]).astype(int)[offsets]
-    # The last pair is in no text, so that every search lands on a row.
-    known, columns = np.unique(np.append(pairs, _CODE_POINTS**2), return_inverse=True)
-    held = sparse.csr_array((np.ones(len(pairs)), (owners, columns[:-1])), (len(concepts), len(known)))
+    # The last n-gram is in no text, so that every search lands on a row.
+    known, columns = np.unique(np.append(grams, _CODE_POINTS**2), return_inverse=True)
+    held = sparse.csr_array((np.ones(len(grams)), (owners, columns[:-1])), (len(concepts), len(known)))
     sizes = np.diff(held.indptr)
     held.data = sizes.repeat(sizes) ** -0.25
     return known, held
 
 
-def _pairs_in(text: str) -> tuple[np.ndarray, np.ndarray]:
-    """Each two Chinese characters side by side, as one number, and their offsets."""
+def _grams_in(text: str) -> tuple[np.ndarray, np.ndarray]:
+    """Each Chinese character, and each two side by side, as one number; and their offsets."""
     points = np.frombuffer(text.encode("utf-32-le", "replace"), dtype=np.uint32).astype(np.int64)
     chinese = (points >= ord("\u4e00")) & (points <= ord("\u9fff"))
-    offsets = np.flatnonzero(chinese[:-1] & chinese[1:])
-    return points[offsets] * _CODE_POINTS + points[offsets + 1], offsets
+    singles, pairs = np.flatnonzero(chinese), np.flatnonzero(chinese[:-1] & chinese[1:])
+    grams = np.concatenate([points[singles], points[pairs] * _CODE_POINTS + points[pairs + 1]])
+    return grams, np.concatenate([singles, pairs])

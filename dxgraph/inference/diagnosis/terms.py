@@ -1,30 +1,32 @@
 """The model's terms: a few named numbers for each disease that a note gives grounds for, and for "none of these"."""
 
+from collections import defaultdict
 from math import log1p
 from typing import NamedTuple
 
 import numpy as np
 
 from dxgraph.domain.knowledge import Knowledge
-from dxgraph.domain.network import CIRCUMSTANCE_KINDS, RESULT_KINDS
 from dxgraph.inference.diagnosis import traits as trait
 from dxgraph.inference.diagnosis.departments import Departments
 from dxgraph.inference.diagnosis.picture import ClinicalPicture, PictureBuilder
 from dxgraph.inference.diagnosis.resemblance import Resemblance
 from dxgraph.inference.diagnosis.traits import Traits
 from dxgraph.inference.diagnosis.votes import Votes
-from dxgraph.inference.noderank.links import NAME_BASES, REQUIRES, Link
+from dxgraph.inference.noderank.links import REQUIRES, Link
 from dxgraph.inference.noderank.network import Network
 
 DISEASE_TERMS = (
-    *("support", "explained", "chief_complaint", "results", "background", "denied", "contrary"),
-    *("stated", "suspected", "chance_finding", "subtype", "profile", "prevalence", "resemblance", "elsewhere"),
+    *("support", "explained", "resemblance", "chief_complaint", "denied", "contrary"),
+    *("stated", "suspected", "cause", "chance_finding"),
+    *("subtype", "general", "distinctive", "prevalence", "elsewhere"),
 )
 NONE_TERMS = ("none", "none_findings")
 MAIN_TERMS = (*DISEASE_TERMS, *NONE_TERMS)
 
-# Each link adds to one sum of its disease: its vote, or else 1.
-_RESULTS, _BACKGROUND, DENIED, CONTRARY, _NO_SUM = range(5)
+# What a link that gives no vote counts as.
+DENIED, CONTRARY, _NO_SUM = range(3)
+_STEADYING = 10
 _NO_DISEASES = np.zeros(0, dtype=np.intp)
 
 
@@ -57,12 +59,19 @@ class TermMaker:
         self.departments = Departments(knowledge, network.diseases)
         diseases, links, targets = network.diseases, network.links, network.targets
         count = len(diseases)
-        kinds = [concept.properties.get("kind") for concept in knowledge.concepts]
-        self.sums = np.array([_sum_of(link, kinds[link.finding]) for link in links], dtype=np.intp)
+        self.sums = np.array(list(map(_sum_of, links)), dtype=np.intp)
         self._cells = self.sums * count + targets
-        self._amounts = np.where(network.votes > 0, network.votes, 1.0)
-        is_name = (self.traits.of_links & trait.NAMED) > 0
-        self._profile = np.log1p(np.bincount(targets, (network.votes > 0) & ~is_name, count))
+        voting = (network.votes > 0) & (self.traits.of_links & trait.NAMED == 0)
+        votes, findings = (np.bincount(targets, amounts * voting, count) for amounts in (network.votes, 1))
+        # Ten findings of the usual vote are added, or a short profile would be judged by chance.
+        usual = votes[diseases.curated].sum() / max(findings[diseases.curated].sum(), 1) or 1
+        self._distinctive = np.log((votes / usual + _STEADYING) / (findings + _STEADYING))
+        below = [above for number in np.flatnonzero(diseases.curated) for above in diseases.ancestors[number]]
+        self._general = np.log1p(np.bincount(below, minlength=count))
+        self._causes: dict[int, list[int]] = defaultdict(list)
+        for cause, complications in enumerate(diseases.complications):
+            for complication in complications:
+                self._causes[diseases.places[complication]].append(cause)
         requires = np.bincount(targets, [link.grade == REQUIRES for link in links], count) > 0
         self._requiring = np.flatnonzero(requires).tolist()
         self._subtypes = {
@@ -82,7 +91,7 @@ class TermMaker:
         all_traits = self.traits.gathered(votes)
         candidates = self.candidates(picture, all_traits)
         traits = all_traits[candidates]
-        sums = np.bincount(self._cells[votes.links], self._amounts[votes.links], (_NO_SUM + 1) * count)
+        sums = np.bincount(self._cells[votes.links], minlength=(_NO_SUM + 1) * count)
         sums = sums.reshape(-1, count).take(candidates, axis=1)
         support = network.with_companions(votes.support)[candidates]
         explained, findings = self._explained(picture)
@@ -91,22 +100,24 @@ class TermMaker:
         )
         complaint = np.bincount(votes.targets, votes.votes * in_complaint[votes.owners], count)[candidates]
         named = (traits & trait.NAMED) > 0
+        causing = np.zeros(count, dtype=bool)
+        causing[[cause for place in picture.names for cause in self._causes.get(place, ())]] = True
         values = np.array(
             [
                 np.log1p(support),
                 explained[candidates],
+                self._resemblance.of(picture.affirmed)[candidates],
                 np.log1p(complaint),
-                sums[_RESULTS] / support,
-                np.log1p(sums[_BACKGROUND]),
-                sums[DENIED],
+                np.log1p(sums[DENIED]),
                 sums[CONTRARY] + self._unmet(all_traits)[candidates] if self._requiring else sums[CONTRARY],
                 (traits & trait.STATED) > 0,
                 (traits & trait.SUSPECTED) > 0,
+                causing[candidates],
                 named & self._harmless[candidates] & (complaint < 1),
                 network.diseases.is_subtype[candidates],
-                self._profile[candidates],
+                self._general[candidates],
+                self._distinctive[candidates],
                 network.diseases.prevalence(picture.age)[candidates],
-                self._resemblance.of(picture.affirmed)[candidates],
                 self.departments.elsewhere(picture.department)[candidates],
             ]
         )
@@ -145,11 +156,7 @@ class TermMaker:
         return unmet
 
 
-def _sum_of(link: Link, kind: object) -> int:
-    if not link.weight:
-        return CONTRARY if link.grade == "against" else _NO_SUM if link.grade in ("excludes", REQUIRES) else DENIED
-    if link.when in NAME_BASES or kind in CIRCUMSTANCE_KINDS:
+def _sum_of(link: Link) -> int:
+    if link.weight or link.grade in ("excludes", REQUIRES):
         return _NO_SUM
-    if link.when in ("history", "family"):
-        return _BACKGROUND
-    return _RESULTS if kind in RESULT_KINDS and link.when == "present" else _NO_SUM
+    return CONTRARY if link.grade == "against" else DENIED

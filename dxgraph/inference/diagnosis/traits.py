@@ -45,8 +45,9 @@ class Traits:
         if not link.weight:
             return EXCLUDED if link.grade == "excludes" else REQUIREMENT_MET if link.grade == REQUIRES else 0
         if link.when in NAME_BASES:
-            traits = GROUNDED | NAMED | {"stated": STATED, "suspected": SUSPECTED}.get(link.when, 0)
-            return traits if link.inherited else traits | OWN | TELLING | TESTED
+            traits = GROUNDED | NAMED | (SUSPECTED if link.when == "suspected" else 0)
+            own = OWN | TELLING | TESTED | (STATED if link.when == "stated" else 0)
+            return traits if link.inherited else traits | own
         if link.when == "absent" or link.finding in self._circumstances:
             return 0
         typical, traits = link.grade in _TYPICAL, 0

@@ -7,9 +7,18 @@ from dxgraph.inference.noderank.settings import Settings
 
 WALK = {"contrast": 0.7, "sink": 45, "breadth": 0.4, "implied": 0.5}
 TERMS = {
-    **{"support": 9, "explained": 5, "chief_complaint": 1, "results": 1, "background": 3, "denied": -1, "contrary": -2},
-    **{"stated": 3, "suspected": 2, "chance_finding": -3, "profile": -1, "prevalence": 0.2},
-    **{"none": 4, "none_findings": 2.5, "subtype": 0},
+    **{"support": 9, "explained": 5, "chief_complaint": 1, "resemblance": 0, "denied": -1.5, "contrary": -2},
+    **{
+        "stated": 3,
+        "suspected": 2,
+        "chance_finding": -3,
+        "cause": 0,
+        "general": 0,
+        "distinctive": 0,
+        "elsewhere": -3,
+        "prevalence": 0.2,
+    },
+    **{"none": 5, "none_findings": 2.5, "subtype": 0},
     **{"also": -1.5, "also_stated": 1.5, "also_known": 2.5, "also_value": 2, "also_linked": 1},
     **{"also_support": 1, "also_likely": 1},
 }
