@@ -31,8 +31,12 @@ _SPELLINGS = {
     Unit("m", 1): "m 米",
     Unit("m", 0.01): "cm 厘米 公分",
     Unit("m", 0.001): "mm 毫米",
+    Unit("cm2", 1): "cm2 cm^2 平方厘米",
     Unit("kg", 1): "kg 公斤 千克",
+    Unit("kg", 0.5): "斤",
+    Unit("kg", 0.001): "g 克",
     Unit("s", 1): "s sec 秒",
+    Unit("s", 0.001): "ms 毫秒",
     Unit("u", 1): "u iu 单位",
     Unit("/hp", 1): "/hp /hpf 个/hp 个/hpf /高倍视野 个/高倍视野 /高倍 个/高倍"
     " /高倍镜 个/高倍镜 /高倍镜视野 个/高倍镜视野",

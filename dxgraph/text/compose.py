@@ -148,6 +148,8 @@ def _phrases_of_run(
 
 def _is_left_behind(tokens: Tokens, site: int, mark: int) -> bool:
     """Whether an item with no known sign is complete, and so shares no sign with the next: 肾动脉显影欠佳、膀胱结石."""
+    if tokens.heads[tokens.starts[site]] and not ANSWERS.isdisjoint(tokens.words[mark].cues):
+        return True  # 咳痰(+) 咯血(-)
     said = tokens.text[tokens.ends[site] : tokens.starts[mark]]
     if len(said) > _UNKNOWN_IN_A_SITE and unknown_characters(said) > _UNKNOWN_IN_A_SITE:
         return True

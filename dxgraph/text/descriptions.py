@@ -2,7 +2,7 @@
 
 from dxgraph.text.grammar import unknown_characters
 from dxgraph.text.lexicon import NO_TERMS, Terms
-from dxgraph.text.phrases import Context, Phrase, joined, qualities_of, site_of
+from dxgraph.text.phrases import Context, Phrase, Site, joined, qualities_of, site_of
 from dxgraph.text.qualify.scopes import Scope
 from dxgraph.text.terms import Tokens
 
@@ -30,7 +30,7 @@ def descriptions_of(
     for earlier in context.affirmed[-_SIGNS_DESCRIBED:]:
         if not qualities and _is_superseded(tokens, earlier, context.affirmed[-_SIGNS_DESCRIBED:]):
             continue
-        if linked or not sites or not site.terms.isdisjoint(earlier.site.terms):
+        if linked or not sites or _is_the_site_of(tokens, site, earlier):
             # 持续性腹痛伴阵发性加剧 is one statement, but 餐后腹痛，休息后缓解 is two.
             same_clause = "," not in tokens.text[earlier.end : tokens.starts[min(sites + qualities)]]
             kept = earlier.qualities if same_clause else NO_TERMS
@@ -39,6 +39,13 @@ def descriptions_of(
                 descriptions.append(description_of(tokens, earlier, [], affirmed, kept))
             descriptions.append(description_of(tokens, earlier, sites, qualities, kept))
     return descriptions
+
+
+def _is_the_site_of(tokens: Tokens, site: Site, earlier: Phrase) -> bool:
+    """Its own site, or a part of it in the very next clause. 会厌肿物，声带光滑 tells of two places."""
+    between = tokens.text[earlier.end : tokens.starts[site.tokens[0]]]
+    is_next = between.count(",") < 2 and "。" not in between
+    return site.terms <= earlier.site.terms or (is_next and NO_TERMS < earlier.site.terms <= site.terms)
 
 
 def _is_superseded(tokens: Tokens, earlier: Phrase, affirmed: list[Phrase]) -> bool:

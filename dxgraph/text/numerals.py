@@ -24,7 +24,8 @@ COUNT = rf"(?:{NUMERAL}[~\-至到]{{1,2}})?(?P<count>{NUMERAL})(?P<over>[余多+
 
 _DAYS_IN = {"分钟": 1 / 1440, "min": 1 / 1440, "小时": 1 / 24, "h": 1 / 24, "天": 1, "日": 1, "d": 1}
 _DAYS_IN |= {"周": 7, "星期": 7, "w": 7, "月": 30, "年": 365}
-_UNIT = r"分钟|小时|天|日|周(?!岁)|星期|月|年|(?:min|[hdw])(?![a-z])"
+# 38周围 and 46年轻恒牙 number a tooth.
+_UNIT = r"分钟|小时|天(?!然牙)|日|周(?![岁围])|星期|月|年(?!轻恒)|(?:min|[hdw])(?![a-z])"
 PERIOD = rf"{COUNT}个?(?P<half>半|多)?(?P<unit>{_UNIT})(?P<more>[余多半])?"
 _PERIOD_AT_END = re.compile(rf"(?<![\d.]){PERIOD}$")
 

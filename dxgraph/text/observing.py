@@ -21,12 +21,13 @@ class ConceptKinds(NamedTuple):
     """Some cues hold only for some concepts.
 
     `conclusions` are diseases and results: what someone found, not what was felt. `illnesses` are what an operation
-    may treat, and `background` the habits, drugs and operations.
+    may treat, `background` the habits, drugs and operations, and `circumstances` an age, a trade or an outbreak.
     """
 
     conclusions: frozenset[int]
     illnesses: frozenset[int]
     background: frozenset[int]
+    circumstances: frozenset[int]
 
     @classmethod
     def of(cls, knowledge: Knowledge) -> "ConceptKinds":
@@ -36,7 +37,8 @@ class ConceptKinds(NamedTuple):
             return frozenset(place for place, finding in findings.items() if finding.properties.get("kind") in kinds)
 
         conclusions = of_kind(*RESULT_KINDS).union(knowledge.labelled("Disease"))
-        return cls(conclusions, conclusions | of_kind("other", "history") | {NO_CONCEPT}, of_kind("history"))
+        illnesses = conclusions | of_kind("other", "history") | {NO_CONCEPT}
+        return cls(conclusions, illnesses, of_kind("history"), of_kind("context"))
 
 
 class Observer:
@@ -95,6 +97,10 @@ class Observer:
                 certainty = None
         if time and time.value != PAST and concept not in self._past_for[time.value]:
             time = None
+        if subject and concept in self._kinds.circumstances and start <= subject.cue_start < end:
+            subject = None  # 同食者也呕吐: their vomiting is the patient's outbreak
+            if phrase and not borrowed and start < (sign_start := self._tokens.starts[phrase.sign]):
+                end, borrowed = sign_start, (sign_start, end)  # the sign itself stays theirs
         cue = polarity or (not denied and (subject or certainty or time))
         site = side = sign = None
         if phrase and self._with_parts:

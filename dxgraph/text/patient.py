@@ -32,7 +32,8 @@ _INFANT_AGES = (
 )
 # 年龄：58, and the shorthand 男72.
 _LABELLED_YEARS = re.compile(
-    r"(?:年龄[: ]{0,3}|^(?:患者,?)?[男女]性?[ ,/]?|[,。][男女](?=\d\d?[,。]))(?P<years>\d{1,3})(?![\d.~+-]| ?[个月天日周小分年余多床号次hdwk])"
+    r"(?:年龄[: ]{0,3}|^(?:患者,?)?[男女]性?[ ,/]?|[,。][男女](?=\d\d?[,。]))(?P<years>\d{1,3})"
+    r"(?![\d.~+-]| ?[个月天日周小分年余多床号次hdwk])"
 )
 _STAGES = {
     "新生儿": 0.02,
@@ -50,7 +51,7 @@ _STAGES |= {"青壮年": 30, "中年": 50, "中老年": 60, "老年": 70, "老�
 _BIRTH = re.compile(r"足月|早产|胎龄|\d\d[周w]|出生|生后|娩出|分娩|剖宫产|羊水|apgar")
 _VIABLE = 140  # days of gestation
 _CHILD_WORD = re.compile(r"患儿|宝宝|[男女][孩童]|小儿(?!麻痹|子)")
-_STAGE = re.compile(f"(?<!试管)(?:{'|'.join(_STAGES)})(?!时|期曾)")
+_STAGE = re.compile(f"(?<!试管)(?:{'|'.join(_STAGES)})(?!时|期曾|恒)")
 
 
 class Age(NamedTuple):

@@ -1,5 +1,6 @@
 """The third stage: the terms, cues and names in a note."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,8 +15,10 @@ from dxgraph.text.lexicon import FREED_DENIAL, SWALLOWED_DENIAL, Lexicon, Word
 
 _START = attrgetter("start")
 _LONGEST_HIDDEN = 12
+_SEES_SOMETHING_RED = re.compile("见红(?:[色斑肿疹丘点晕线细]|[、,及和]?白[细血])")  # and so is no 见红
 _NOT_A_WORD = Word()
 _DENIALS = frozenset({"denies", "denies_next", "denies_touch", "denies_before", "denies_enlargement", "normal"})
+_UNASSERTED = _DENIALS | {"supposes", "doubts"}
 # The 史 that ends the name 肝炎史 still dates the list before it.
 _ACTIVE_IN_NAMES = frozenset({"allergy", "past_before", "relative_before", "left", "right", "both", "links"})
 
@@ -23,7 +26,7 @@ _ACTIVE_IN_NAMES = frozenset({"allergy", "past_before", "relative_before", "left
 class Name(Struct, frozen=True, gc=False):
     """A finding's or a disease's name, over the tokens from `first` up to `last`.
 
-    It is `whole` if it holds a denial (不能回纳): then the signs in it say nothing by themselves.
+    It is `whole` if it holds a denial (不能回纳) or a doubt (怀疑自己得了癌): then its signs say nothing by themselves.
     """
 
     concept: int
@@ -112,7 +115,7 @@ def _names(
     waiting = found[::-1]
     while waiting:
         index, start, end = waiting.pop()
-        if names and start < names[-1].end:
+        if (names and start < names[-1].end) or (end - start == 2 and _SEES_SOMETHING_RED.match(text, start)):
             continue
         first = last = bisect_right(ends, start)
         while starts[last] < end:
@@ -138,7 +141,7 @@ def _names(
         for token in range(first, last):
             word = words[token]
             if word.cues and starts[token] >= start and ends[token] <= end:
-                whole = whole or not word.cues.isdisjoint(_DENIALS)
+                whole = whole or not word.cues.isdisjoint(_UNASSERTED)
                 # 无固定压痛 may be a name, and 无固定压痛及反跳痛 still denies the rest of its list.
                 if not ("denies" in word.cues and token == first and last - first > 2 and words[last - 1].head):
                     active = word.cues & _ACTIVE_IN_NAMES

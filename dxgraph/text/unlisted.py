@@ -46,7 +46,7 @@ class UnlistedFinder:
         self._findings = {p for p, one in enumerate(concepts) if one.properties.get("kind") not in (None, "other")}
 
     def find(self, tokens: Tokens, links: list[Link]) -> list[Unlisted]:
-        """Words that the graph has read as a diagnosis, or that end in one of its findings (关节积液), state no other."""
+        """Words that the graph read as a diagnosis, or that end in one of its findings (关节积液), state no other."""
         found: list[Unlisted] = []
         for stated in self._candidates(tokens.text):
             overlapping = [link for link in links if link.start < stated.end and stated.start < link.end]

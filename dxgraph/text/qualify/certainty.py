@@ -36,6 +36,7 @@ _SUPPOSITION_ENDS = _DOUBT_ENDS | {"answers_yes", "answers_no"}
 _CONDITION_ENDS = SENTENCE_ENDS | {"this_episode", "now"}
 _NEXT_CONCLUSION = re.compile(r" \d{1,2}[.、)]|(?<=[\u4e00-\u9fff])\d{1,2}[.、](?=[\u4e00-\u9fff])")
 _MANOEUVRE = re.compile("咳嗽(?=时?(?:无|未[见及])(?:明显)?(?:冲击|[膨突]出))")  # the examiner asked for it
+_SIZE_OF_A_PREGNANCY = re.compile("[如似](?:妊娠|[怀早]孕)")
 _ARRIVAL = re.compile("[来入至到]我?[院科诊]|[就门急]诊|收[入住治]")
 _BECAUSE = re.compile("(?<![诱原病基])因(?![子素])")
 _OPINION_REACH = 80  # characters
@@ -55,8 +56,8 @@ def certainty_scopes(tokens: Tokens) -> Iterator[Scope]:
         end = starts[cue]
         if tokens.heads[end - 1] and (name := tokens.name_at(end - 1)) and _denial_follows(tokens, cue, name):
             yield Scope(name.start, end, ONLY_NAMED)
-    for manoeuvre in _MANOEUVRE.finditer(tokens.text):
-        yield Scope(*manoeuvre.span(), ONLY_NAMED)
+    for named in (*_MANOEUVRE.finditer(tokens.text), *_SIZE_OF_A_PREGNANCY.finditer(tokens.text)):
+        yield Scope(*named.span(), ONLY_NAMED)
     for cue in tokens.of("allergy"):
         # 头孢过敏 may be a name of its own.
         end = name.start if (name := tokens.name_at(starts[cue])) else starts[cue]

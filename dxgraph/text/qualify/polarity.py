@@ -34,7 +34,7 @@ _NOTHING_FOLLOWS = re.compile(r"[的过了 \0\"]*[,。;、.)\]}\n\x01-\x04]")  #
 _MAY_CLOSE = frozenset('的过了 \0,。;、.)]"\n\1\2\3\4')
 _VERBS = frozenset("在于因吃服用行做饮喝食经去到")
 _STANDS_ALONE = re.compile(" +[\u4e00-\u9fffa-z]")
-_CLOSES_A_LIST = re.compile("(?<![触扪闻探可累波涉])及|[和或]|之类|等(?![大圆级待])")
+_CLOSES_A_LIST = re.compile("(?<![触扪闻探可累波涉])及|蠕动波及|[和或]|之类|等(?![大圆级待])")
 _BARE_CLAUSE = re.compile(",..,")
 _REFERENCE_THEN_RESULT = re.compile(r"[ |]{1,8}[弱强]?阳性(?![\u4e00-\u9fff])")
 _LONGEST_COMMA_LIST = 12  # clauses
@@ -154,6 +154,8 @@ def _denied_after(tokens: Tokens, cue: int) -> tuple[int, int]:
         elif "colon" in cues:
             if denied_something:
                 return start, ends[previous] if previous != cue else end
+        elif not denied_something and "a" <= text[end - 1] <= "z":
+            continue  # 未见 ST 段压低
         elif not _list_goes_on(tokens, token):
             return start, end
 

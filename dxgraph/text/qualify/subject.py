@@ -47,6 +47,9 @@ _ABOUT_THE_SAME = (
 _CLAUSE_OR_TURN = CLAUSE_ENDS | {"turns"}
 _INFORMANT = re.compile("(?:陈述[者人]|供史[者人]|叙述者|提供者|联系人|陪同人?|陪护人?)[^,。;\n]*$")
 _RESULT = re.compile(r"[阴阳]性|\d(?!型)|[\x01\x02]")  # 父亲有溃疡病，潜血阳性
+# 儿子要害她 and 吞了爷爷的降压药 happen to the patient.
+_HARMS = re.compile("[^,。;\n被]{0,5}?(?:[害杀整]死?(?:[她他我]|自己|患者)|[下投]毒|跟踪(?![随复观治])|监视|议论)")
+_TAKES = re.compile("(?:误[服食吞用饮吸]|[吞偷自口顿][服食吃]|[吞吃喝服用]了|吞下|服用)了?其?$")
 _INFORMANT_REACH = 8  # characters from the person to 代诉 or 陪同
 
 
@@ -124,6 +127,8 @@ def _only_attends(tokens: Tokens, cue: int) -> bool:
     if cue > 1 and "informs" in words[cue - 1].cues and not words[cue - 2].cues.isdisjoint(_SUBJECTS):
         return True
     if _INFORMANT.search(text, max(starts[cue] - _INFORMANT_REACH, 0), starts[cue]):
+        return True
+    if _HARMS.match(text, ends[cue]) or _TAKES.search(text, max(starts[cue] - _INFORMANT_REACH, 0), starts[cue]):
         return True
     closing = next_of(tokens, cue, CLAUSE_ENDS)
     for token in range(cue + 1, closing):

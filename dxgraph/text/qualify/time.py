@@ -47,6 +47,9 @@ _OPERATED_ON = re.compile(
 _AN_ILLNESS = re.compile("患(?![者儿])|确诊|切除|[术病炎癌]|溃疡|结[石核]|硬化|[乙丙]肝")
 _STILL_THEN = re.compile(",伴|当时|那时|其间|期间|表现|症状|术[前中后]|治|好转|缓解|消[失退]|恢复|[住出]院|愈|[经予服]")
 _GONE, _WHEN = re.compile("消[失退]"), re.compile("[后时可能未无不没]")
+# 10年前分娩后闭经: the birth is long past, and the state goes on unless the note ends it.
+_LASTING, _OVER = re.compile(any_of("grammar.csv", "lasting")), re.compile("好转|缓解|消[失退]|恢复|愈|史")
+_AFTER_A_BIRTH = re.compile("[^,。;\n]{0,4}?[娩产]后")
 _LIST_OPENERS = ("有", "否认", "无", "患", "既往")
 _STATEMENT_ENDS = frozenset({"past_before", "healthy"})
 
@@ -129,6 +132,10 @@ def _dates(tokens: Tokens) -> Iterator[Scope]:
         yield (past := Scope(date.end(), end, value, *date.span()))
         if value == PAST:
             yield from _symptoms_since(tokens, past)
+            if (lasting := _LASTING.search(text, past.start, end)) and not _OVER.search(text, lasting.end(), end):
+                yield replace(past, start=lasting.start(), value=DATED)
+        elif birth := _AFTER_A_BIRTH.match(text, date.end()):
+            yield replace(past, end=birth.end(), value=PAST)
         # 胆囊炎系十二年前的事: a date with nothing after it dates what stands before it.
         clause_end = tokens.starts[next_of(tokens, token, CLAUSE_ENDS)]
         if not (

@@ -10,6 +10,8 @@ _NEED_A_UNIT = ("m", "titre")  # 胆总管 12 may be anything
 _FAHRENHEIT = ("°f", "℉")
 _PER_DAY = "/24h"
 _SPOKEN_IN_GRAMS = "血红蛋白"  # 6克 is 6 g/dL; of another protein it is a dose
+_MARROW_CELLS = ("原始", "原幼", "早幼")  # a bare 0.86 of these is 86%, however few are normal
+_THOUSANDTHS = ("g", "ms")  # a bare 3.2 is in kilograms, and 0.24 in seconds
 
 
 class Converter:
@@ -30,7 +32,8 @@ class Converter:
     def of_figure(self, figure: Figure, normal: Range | None) -> float | None:
         """None if the figure is not a result of this indicator: a dose, a size, a count of something else."""
         if self.base == "%" and figure.number <= 1 and figure.unit in ("", "%"):
-            return 100.0 if _is_fraction(figure, normal) else 1.0
+            of_marrow = not figure.unit and len(figure.digits) > 3 and self._indicator.name.startswith(_MARROW_CELLS)
+            return 100.0 if of_marrow or _is_fraction(figure, normal) else 1.0
         if figure.unit in ("克", "g") and self._indicator.name == _SPOKEN_IN_GRAMS:
             return 10.0 if figure.number < 20 else 1.0
         if figure.unit:
@@ -38,6 +41,8 @@ class Converter:
         indicator = self._indicator
         if self.base in _NEED_A_UNIT or (indicator.qualitative and not self.base):
             return None
+        if indicator.unit in _THOUSANDTHS and normal and figure.number < normal.low / 10:
+            return 1000.0 if "." in figure.digits and figure.number * 1000 < normal.high * 3 else None
         if self.base == "/l" and (figure.number > indicator.maximum >= 100 or "万" in figure.digits):
             return self.of_unit("/mm3") if figure.number >= 1000 else 1.0
         if figure.second and figure.number < 30 and self.base == "mmhg":

@@ -39,6 +39,7 @@ _OTHER_BEFORE = re.compile(
 _OTHER_AFTER = re.compile(
     r"[以之]?后|左右后|内?[^,。;]{0,2}?[\d一两二三四五六七八九十数几]{1,3}(?:[~-]\d+)?[余多来]?[次回趟行]|天|比一天|早产|隆起|[^,。;]{0,2}缓解"
     r"|的?病?史|大小|[龄岁期/]|尿[铜蛋量糖钠钾]|动态|监测|食管ph|ph|形|一[行解]|发病|起病|自行|\d+天岁|糖耐量|血糖|[加改]用"
+    r"| ?apgar|阿氏"
     r"|[^,。;]{0,4}(?:摄碘|摄取|消退)|月经[^,。;]{0,2}(?<!不)规[律则]|来?有[^,。;]{1,6}病[,。;史]"
 )
 _PAST_CLAUSE = re.compile(
@@ -49,8 +50,9 @@ _ILLNESS_BEFORE = re.compile(
     r"(?:(?<![发起患])病|炎|硬化|血压|癌|结石|溃疡|结核|乙肝|丙肝|房颤|阳性|携带者?)\"?[已约近]?$"
 )
 _TELLING = frozenset(_OTHER_BEFORE.pattern + _ILLNESS_BEFORE.pattern)  # spares most durations both searches
-# How long one attack lasts: 持续3~5分钟.
-_ATTACK = re.compile(r"(?:^|[,。;])持续[约达]?$")
+# How long one attack or one day's ritual lasts: 持续3~5分钟, 每天耗3h.
+_ATTACK = re.compile(r"(?:(?:^|[,。;])持续|每[天日晚夜次][^,。;]{0,5}|耗[费时]?|花费|用时)[约达]?$")
+_BRIEF = ("分钟", "min", "小时", "h")
 _OTHER_DATE = re.compile(r"(?:月经|lmp|预产期|出生|生于|预约|定于|拟于)[^,。;]{0,3}$")
 _ARRIVAL = re.compile(r".?(?:[就来求]诊|[入来]院|为求|[^,。;]{0,3}[来至到于][^,。;]{0,6}[院诊])")
 _UP_TO_LAST_STOP = re.compile(r"(?s).*[,。;\n]")
@@ -105,7 +107,7 @@ def _durations(folded: str, start: int, end: int, skipped: list[tuple[int, int]]
             continue
         if _PAST_CLAUSE.search(clause):
             continue
-        if match["unit"] in ("分钟", "min", "小时") and _ATTACK.search(before) and not folded.startswith("不", last):
+        if match["unit"] in _BRIEF and _ATTACK.search(before) and not folded.startswith("不", last):
             continue
         if match[0] == "一天" and before.endswith("有"):
             continue

@@ -44,6 +44,8 @@ class Grader:
         denied = [finding for at in (place, *members) for finding in graders.rules.get(at, _NO_RULES).absent(0)]
         self.denied_when_normal = tuple(dict.fromkeys(denied))
         self._has_ranges = any(self.indicator.range_layers)
+        # A stain has neither unit nor range, and so is only ever positive or negative.
+        self._is_a_quantity = not self.indicator.qualitative and bool(self.indicator.unit or self._has_ranges)
 
     def of_amount(self, start: int, end: int, amount: float, person: Person) -> Value:
         """`amount` is in the indicator's own unit."""
@@ -107,7 +109,7 @@ class Grader:
         if (
             (form == "cells" and base != "/hp")
             or (form == "abnormal" and mildest[-1])
-            or (form == "sign" and not indicator.qualitative and (mildest[-1] or not indicator.specimen))
+            or (form == "sign" and self._is_a_quantity and (mildest[-1] or not indicator.specimen))
         ):
             return None
         return self._graded(start, end, None, grade)

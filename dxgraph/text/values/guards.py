@@ -34,6 +34,8 @@ def is_part_of_a_name(text: str, name: Name, end: int, figure: Figure) -> bool:
     """Digits that go on a Latin name: TC02 for TCO2, CK20(+), CA153 20U/mL, T3 1.2nmol/L."""
     if not name.letters or not text[end].isdigit() or not figure.digits.isdigit():
         return False
+    if name.wording.startswith("cd") and not figure.unit:
+        return True  # CD45 is no CD4 of 5
     after_digits = end + len(figure.digits)
     if figure.doubt or (figure.digits[0] == "0" and len(figure.digits) > 1):
         return True

@@ -1,5 +1,7 @@
 """Which indicator a name means, given the specimen and the look of its result."""
 
+import re
+
 from dxgraph.labs.ranges import Grade
 from dxgraph.text.values.figures import Figure
 from dxgraph.text.values.grader import Grader, Graders
@@ -18,6 +20,11 @@ from dxgraph.text.values.verdicts import Verdict
 
 Result = Figure | Verdict
 _FEWEST_BLOOD_CELLS_PER_MICROLITRE = 500
+_URINE_TESTS = re.compile(
+    r"血尿|尿(?:蛋白|糖|比重|胆|[红白]细胞)|酮体|管型|亚硝酸|(?<![一-鿿])蛋白质?[ :]?\d?[+±(阴阳-]"
+)
+_THYROID_TESTS = re.compile("甲功|甲状腺|tsh|f?t[34]|tg-?ab|tpo")
+_LIPID_TESTS = re.compile("血脂|胆固醇|脂蛋白|(?<![a-z])(?:tc|chol?|[hl]dl)")
 
 
 class Meanings:
@@ -32,6 +39,8 @@ class Meanings:
         """None for a test of another specimen that the graph has no indicator for. `joined` is as in 尿肌酐."""
         place = name.by_specimen.get(BLOOD) if name.anywhere is None else name.anywhere
         usual = None if place is None else self._graders.at(place)
+        if name.wording == "tg" and (thyroglobulin := self._thyroglobulin(result, trail, start)):
+            return thyroglobulin
         if trail.specimen == BLOOD and not name.by_specimen:
             return usual
         lineage = self._words.lineage(trail.specimen)
@@ -50,6 +59,13 @@ class Meanings:
             return None
         return usual
 
+    def _thyroglobulin(self, result: Result, trail: SpecimenTrail, start: int) -> Grader | None:
+        """Tg is triglyceride, unless its unit or else its neighbours are the thyroid's."""
+        grader = self._graders.named("甲状腺球蛋白")
+        if grader and isinstance(result, Figure) and result.unit:
+            return None if _odd_unit(grader, result) else grader
+        return grader if trail.is_beside(start, _THYROID_TESTS) and not trail.is_beside(start, _LIPID_TESTS) else None
+
     def _is_shared(self, name: Name, usual: Grader, lineage: tuple[str, ...]) -> bool:
         """Whether this specimen can have such a test. Urine and stool have no test that only blood has a name for."""
         if any(usual.place in self._also_in.get(specimen, ()) for specimen in lineage):
@@ -67,6 +83,9 @@ class Meanings:
                 return self._total_or_ionised(name, self._graders.at(by_specimen[specimen]), result)
         elsewhere = URINE in by_specimen or STOOL in by_specimen
         if usual and usual.indicator.specimen == STOOL:
+            of_urine = URINE in by_specimen and trail.is_beside(start, _URINE_TESTS)
+            if of_urine and trail.last_spoken_of(start, reach=200) in ("", URINE):
+                return self._graders.at(by_specimen[URINE])
             return None if trail.last_spoken_of(start, reach=20) == FLUID else usual
         if joined or (usual and not (elsewhere and _is_not_of_blood(result, trail))):
             return usual

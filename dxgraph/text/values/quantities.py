@@ -63,6 +63,8 @@ _GESTATION = re.compile(
     r"(?:(?:\+\d?)?余?[周w]|[+余多]?个?多?(?P<months>月)|\+\d?+)"
     r"(?![周前时]|[^。;\n]{0,6}(?:[顺早宫流引]产|分娩|出生|娩出))"
 )
+_LIKENED = re.compile("(?:[如似]|相当于?|(?:子宫|宫体|增大)[约达至为]{1,2})怀?$")
+_SIZE = re.compile("样?大(?:小(?!便)|[,。;\n]|$)")
 _LAST_PERIOD = re.compile(rf"(?:lmp|末次月经)[:为在于是约 ]{{0,3}}{PERIOD}前")
 _MISSED_PERIODS = re.compile(rf"[停闭]经[约已近达 ]{{0,2}}{PERIOD}(?![前时])")
 
@@ -81,9 +83,15 @@ def read_quantities(folded: str) -> Iterator[Quantity]:
     yield from _days_since_operations(folded)
     if any(word in folded for word in ("孕", "妊", "停经")):
         # Earlier weeks only date something: 孕3月时贫血.
-        weeks = [(int(m["count"]) * (4 if m["months"] else 1), m.span()) for m in _GESTATION.finditer(folded)]
+        stated = (match for match in _GESTATION.finditer(folded) if not _is_a_size(folded, match))
+        weeks = [(int(match["count"]) * (4 if match["months"] else 1), match.span()) for match in stated]
         yield from (Quantity(*span, "孕周", count) for count, span in sorted(weeks)[-1:])
     yield from _days_since_last_period(folded)
+
+
+def _is_a_size(folded: str, weeks: re.Match[str]) -> bool:
+    """子宫如孕3个月大 may be a fibroid."""
+    return bool(_LIKENED.search(folded, max(0, weeks.start() - 5), weeks.start()) or _SIZE.match(folded, weeks.end()))
 
 
 def _days_since_last_period(folded: str) -> Iterator[Quantity]:

@@ -8,6 +8,7 @@ from dxgraph.text.values.specimen_words import BLOOD, FLUID, STOOL, URINE, Speci
 
 # Characters since the specimen's last result. A report may list many tests that the graph does not know.
 _REACH_OF_A_REPORT, _REACH_OF_A_MENTION, _REACH_PAST_A_STOP = 500, 100, 50
+_REACH_OF_A_LIST = 30
 _IN_A_LIST = ("、", "等", "及", "和", "与")
 _LABELLED = re.compile(r"(?:类型|种类|名称|来源)?[ :为]{1,3}([^\s,。;:]{1,8})")
 _EXCRETA = re.compile(r"(尿|小便)|([便粪泻])|(呕吐物|胃内容物|胃液)")
@@ -106,6 +107,11 @@ class SpecimenTrail:
                 self.close()
         else:
             self.open(specimen, Hold.REPORT if FLUID in lineage else Hold.MENTION, end)
+
+    def is_beside(self, start: int, words: re.Pattern[str]) -> bool:
+        """Whether such words stand close by in the same sentence, on either side."""
+        before = self._text[max(0, start - _REACH_OF_A_LIST) : start].rpartition("。")[2]
+        return bool(words.search(before + self._text[start : start + _REACH_OF_A_LIST].partition("。")[0]))
 
     def last_spoken_of(self, start: int, reach: int) -> str:
         """Urine, stool or vomit (a fluid), whichever the note named last, or an empty string."""

@@ -13,7 +13,7 @@ _TEMPERATURE = re.compile(
 )
 _SPOKEN_TEMPERATURE = re.compile(r"(三十[六七八九]|四十)度([一二三四五六七八九](?![天日周次个]))?")
 _FEVER = re.compile(r"(?:[发高低]热|烧|体温)[^。;\n]{0,12}$")
-_NOT_THE_BODY = re.compile(r"[水气室箱]温|温度|环境|[温热]水|水浴|高温|烧[伤灼]|抬高|[屈伸展旋]")
+_NOT_THE_BODY = re.compile(r"[水气室箱]温|温度|环境|[温热]水|水[浴烧]|高温|烧[伤灼]|抬高|[屈伸展旋]")
 _PRESSURE = re.compile(r"(?<![\d./])(?:\d{2,3}[~-])?\d{2,3} ?/ ?\d{2,3}(?:[~-]\d{2,3})? ?mmhg$")
 _OTHER_PRESSURE = re.compile(r"(?:[动静]脉|[心房室眼颅腹内]|跨瓣|差|p)压?[^,。;\n]{0,4}$|目标|控制在[^,。;]*以")
 
