@@ -38,7 +38,7 @@ from dxgraph.inference.noderank.settings import WALK
 from dxgraph.inference.noderank.tables import PageRank
 from dxgraph.text.reader import Reader, ReadNote
 
-GRID = {"contrast": (0.4, 0.7, 1), "sink": (15, 45, 135), "breadth": (0.25, 0.4, 0.55), "implied": (0.1, 0.25, 0.5)}
+GRID = {"contrast": (0.4, 0.7, 1), "sink": (45, 135, 400), "breadth": (0.1, 0.25, 0.4), "implied": (0.1, 0.25, 0.5)}
 FIT = FitSettings(term_freedom=3.0)
 # No case has a department, so that weight is set by hand: the odds of another department's disease fall 20 times.
 NOTHING = dict.fromkeys((*MAIN_TERMS, *OTHER_TERMS), 0.0) | {"elsewhere": -3.0}

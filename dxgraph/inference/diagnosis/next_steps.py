@@ -9,7 +9,7 @@ from dxgraph.inference.diagnosis.assessment import Assessment
 from dxgraph.inference.diagnosis.questions import BLOOD, EXAMINE, IMAGING, INVASIVE, Questions
 from dxgraph.inference.noderank.network import Network
 
-_LEADING, _EMERGENCIES = 4, 2
+_LEADING, _NEAR, _EMERGENCIES = 4, 10, 2
 # A test is cheaper than an alert, so a lethal disease is worth ruling out at this fraction of its alerting chance.
 _WORTH_RULING_OUT = 0.1
 _STILL_A_RIVAL = 0.01  # of the first disease's chance
@@ -56,6 +56,9 @@ class NextSteps:
         network = self._network
         # Where nothing stands out, every disease has some small share.
         in_question = shares >= network.settings.lethal_alert * (1 if assessment.main is None else _WORTH_RULING_OUT)
+        if assessment.main is not None:  # however sure the appendicitis, a young woman gets a pregnancy test
+            rivals = self._questions.rivals_of(assessment.main, assessment.picture)
+            in_question[:_NEAR] |= [network.diseases.names[number] in rivals for number in order[:_NEAR]]
         lethal = order[network.diseases.lethal[order] & in_question].tolist()
         steps: dict[int, int] = {}
         for disease in dict.fromkeys((*assessment.urgent[:_EMERGENCIES], *lethal[:_EMERGENCIES])):
@@ -67,12 +70,12 @@ class NextSteps:
         return dict(sorted(steps.items(), key=lambda step: stages[step[0]]))
 
     def _decisive_tests(self, disease: int) -> list[int]:
-        """Its typical results that need nothing invasive: blood before imaging, and the most telling first."""
+        """Its typical results that need nothing invasive: blood before imaging, and the most familiar first."""
         if disease not in self._decisive:
             stages, profile = self._questions.stages, self._questions.profile(disease)
             tests = [f for f, link in profile.items() if link.typical and BLOOD <= stages[f] <= IMAGING]
             self._decisive[disease] = sorted(
-                tests, key=lambda finding: (stages[finding], -profile[finding].vote, finding)
+                tests, key=lambda finding: (stages[finding], -self._familiarity[finding], finding)
             )
         return self._decisive[disease]
 

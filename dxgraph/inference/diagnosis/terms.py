@@ -18,7 +18,7 @@ from dxgraph.inference.noderank.network import Network
 
 DISEASE_TERMS = (
     *("support", "explained", "resemblance", "chief_complaint", "denied", "contrary"),
-    *("stated", "suspected", "cause", "chance_finding"),
+    *("stated", "suspected", "opinion", "cause", "chance_finding"),
     *("subtype", "general", "distinctive", "prevalence", "elsewhere"),
 )
 NONE_TERMS = ("none", "none_findings")
@@ -112,6 +112,7 @@ class TermMaker:
                 sums[CONTRARY] + self._unmet(all_traits)[candidates] if self._requiring else sums[CONTRARY],
                 (traits & trait.STATED) > 0,
                 (traits & trait.SUSPECTED) > 0,
+                (traits & trait.OPINED) > 0,
                 causing[candidates],
                 named & self._harmless[candidates] & (complaint < 1),
                 network.diseases.is_subtype[candidates],

@@ -18,6 +18,7 @@ STATED = 64
 SUSPECTED = 128
 EXCLUDED = 256
 REQUIREMENT_MET = 512
+OPINED = 1024
 OF_ITS_OWN = TYPICAL | NAMED
 
 _RESULTS = ("exam", "confirms")
@@ -46,7 +47,7 @@ class Traits:
             return EXCLUDED if link.grade == "excludes" else REQUIREMENT_MET if link.grade == REQUIRES else 0
         if link.when in NAME_BASES:
             traits = GROUNDED | NAMED | (SUSPECTED if link.when == "suspected" else 0)
-            own = OWN | TELLING | TESTED | (STATED if link.when == "stated" else 0)
+            own = OWN | TELLING | TESTED | {"stated": STATED, "opinion": OPINED}.get(link.when, 0)
             return traits if link.inherited else traits | own
         if link.when == "absent" or link.finding in self._circumstances:
             return 0

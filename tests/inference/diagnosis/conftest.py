@@ -12,7 +12,7 @@ TERMS = {
         "stated": 3,
         "suspected": 2,
         "chance_finding": -3,
-        "cause": 0,
+        "opinion": 0, "cause": 0,
         "general": 0,
         "distinctive": 0,
         "elsewhere": -3,
