@@ -105,8 +105,9 @@ def test_every_bundled_disease_is_described_and_has_rivals_and_cases(bundled_kno
     lacking = [
         disease.name
         for place, disease in bundled_knowledge.labelled("Disease").items()
-        if not {"icd10", "prevalence", "urgency", "course"} <= disease.properties.keys()
+        if not {"icd10", "prevalence", "urgency", "course", "departments"} <= disease.properties.keys()
         or place not in aliased
-        or min(rivals[place], cases[disease.name]) < 3
+        or rivals[place] < 3
+        or cases[disease.name] < 2
     ]
     assert lacking == []

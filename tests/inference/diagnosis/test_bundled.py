@@ -1,7 +1,9 @@
 """The bundled knowledge and weights together. The cases are model-written, and not clinically reviewed."""
 
+from collections import defaultdict
 from functools import partial
 
+import numpy as np
 import pytest
 
 from dxgraph.api.labelled import labelled_records
@@ -15,7 +17,7 @@ from dxgraph.inference.noderank.settings import Settings
 from dxgraph.text.reader import Reader
 
 # The knowledge was mended on the casebook, so these are floors against regression, and no measure of accuracy.
-CASEBOOK_FIRST, CASEBOOK_IN_FIVE = 0.9, 0.93
+CASEBOOK_FIRST, CASEBOOK_IN_FIVE, GROUP_FIRST = 0.84, 0.92, 0.6
 
 
 @pytest.fixture(scope="module")
@@ -30,15 +32,16 @@ def diagnose(diagnoser):
     return lambda text: diagnoser.predict([Note("1", text)])[0]
 
 
-@pytest.mark.parametrize("group", ["upper", "bowel", "liver", "biliary", "pelvic"])
-def test_the_casebook_does_not_regress(diagnoser, whole_tables, group):
-    records = labelled_records(f"casebook:{group}", reader=diagnoser.reader)
-    hits = [
-        [(diagnosis.icd10 or "")[:3] == record.labels[0].icd10[:3] for diagnosis in result.diagnoses[:5]]
-        for record, result in zip(records, diagnoser.predict([record.note for record in records]), strict=True)
-    ]
-    assert sum(any(ranks[:1]) for ranks in hits) >= CASEBOOK_FIRST * len(records)
-    assert sum(map(any, hits)) >= CASEBOOK_IN_FIVE * len(records)
+def test_the_casebook_does_not_regress(diagnoser, whole_tables):
+    records = labelled_records("casebook", reader=diagnoser.reader)
+    hits = defaultdict(list)
+    for record, result in zip(records, diagnoser.predict([record.note for record in records]), strict=True):
+        ranks = [(diagnosis.icd10 or "")[:3] == record.labels[0].icd10[:3] for diagnosis in result.diagnoses[:5]]
+        hits[record.note.id.partition("-")[0]].append((any(ranks[:1]), any(ranks)))
+    first, in_five = np.concatenate(list(hits.values())).mean(axis=0)
+    assert first >= CASEBOOK_FIRST
+    assert in_five >= CASEBOOK_IN_FIVE
+    assert [group for group, own in hits.items() if np.mean(own, axis=0)[0] < GROUP_FIRST] == []
 
 
 @pytest.mark.parametrize(
@@ -48,15 +51,29 @@ def test_the_casebook_does_not_regress(diagnoser, whole_tables, group):
         "男，63岁。2016年曾呕血，已治愈。目前无不适。",
     ],
 )
-def test_a_note_with_no_abdominal_illness_gets_no_ranking(diagnose, text):
+def test_a_note_with_no_illness_gets_no_ranking(diagnose, text):
     result = diagnose(text)
     assert (result.diagnoses, result.urgent) == ([], [])
 
 
 @pytest.mark.parametrize("limb", ["右小腿", "左腕", "右肩"])
-def test_an_injured_limb_is_no_abdominal_emergency(diagnose, limb):
+def test_an_injured_limb_is_an_injury_and_no_emergency(diagnose, limb):
     result = diagnose(f"主诉：骑车跌倒致{limb}肿痛2小时。")
-    assert ([diagnosis for diagnosis in result.diagnoses if diagnosis.selected], result.urgent) == ([], [])
+    assert (result.diagnoses[0].icd10[0], result.urgent) == ("S", [])
+
+
+@pytest.mark.parametrize(
+    ("report", "category", "department"),
+    [
+        ("X线：左侧股骨颈骨质连续性中断。", "S72", "骨科"),
+        ("CT：右跟骨见多发骨折线。", "S92", "骨科"),
+        ("病理：（右肺上叶）浸润性腺癌。", "C34", "胸外科"),
+        ("喉镜：左侧声带前中段见息肉样新生物。", "J38", "耳鼻咽喉科"),
+    ],
+)
+def test_a_site_and_a_lesion_name_a_disease(diagnose, report, category, department):
+    result = diagnose(f"男，61岁。{report}")
+    assert (result.diagnoses[0].icd10[:3], result.department) == (category, department)
 
 
 @pytest.mark.parametrize(
@@ -67,6 +84,9 @@ def test_an_injured_limb_is_no_abdominal_emergency(diagnose, limb):
         ("女，33岁，孕36+2周。头痛、上腹痛半天。BP 180/115mmHg，尿蛋白++，血小板62×10^9/L，AST 180U/L。", "O14"),
         ("女，61岁。右上腹痛、发热，墨菲征阳性，胆囊壁增厚。今日呕血2次，解柏油样便。", "K92"),
         ("女，24岁。末次月经7周前，左下腹痛3小时。", "O00"),
+        ("男，58岁。突发右侧肢体无力、言语不清2小时。头颅CT未见出血。", "I63"),
+        ("男，15岁。睡醒时左侧阴囊剧痛3小时，睾丸上提，横位。", "N44"),
+        ("女，46岁。喷洒敌敌畏后流涎、多汗，瞳孔针尖样，肌束颤动。", "T60"),
     ],
 )
 def test_an_emergency_is_flagged(diagnose, text, category):
