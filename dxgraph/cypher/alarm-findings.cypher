@@ -24,10 +24,10 @@ CALL (wanted) {
 WITH problem, named[0] AS d
 OPTIONAL MATCH line = (d)-[:IS_A*0..]->(:Disease)<-[fact:INDICATES|CONTRADICTS]-(finding)
 // What a subtype says of a finding replaces what it inherits, and your fact replaces a source's.
-WHERE none(nearer IN nodes(line)[..-2] WHERE EXISTS { (finding)-[own:INDICATES|CONTRADICTS]->(nearer) WHERE own.grade <> 'unrated' })
-WITH * ORDER BY fact.grade = 'unrated', length(line), fact.source IS NOT NULL, fact.source STARTS WITH 'bundled-', fact.source
+WHERE none(nearer IN nodes(line)[..-2] WHERE EXISTS { (finding)-[own:INDICATES|CONTRADICTS]->(nearer) WHERE toLower(toStringOrNull(own.grade)) <> 'unrated' })
+WITH * ORDER BY toLower(toStringOrNull(fact.grade)) = 'unrated', length(line), fact.source IS NOT NULL, fact.source STARTS WITH 'bundled-', fact.source
 WITH problem, finding, type(fact) AS relation, head(collect(fact)) AS fact
-WITH * WHERE problem IS NOT NULL OR relation = 'INDICATES' AND coalesce(fact.when, 'present') = 'present'
-  AND EXISTS { (finding)-[:IS_A*0..]->(:Finding {alarm: true}) }
+WITH * WHERE problem IS NOT NULL OR relation = 'INDICATES' AND coalesce(toLower(toStringOrNull(fact.when)), 'present') = 'present'
+  AND EXISTS { (finding)-[:IS_A*0..]->(form:Finding) WHERE toLower(toStringOrNull(form.alarm)) IN ['true', 'yes', '1', '是'] }
 RETURN coalesce(problem, finding.name) AS finding, fact.grade AS grade
 ORDER BY finding, grade

@@ -27,16 +27,16 @@ OPTIONAL CALL (named) {
   WITH pair[0] AS d, pair[1] AS other
   MATCH line = (d)-[:IS_A*0..]->(:Disease)<-[fact:INDICATES|CONTRADICTS]-(finding)
   // What a subtype says of a finding replaces what it inherits, and your fact replaces a source's.
-  WHERE none(nearer IN nodes(line)[..-2] WHERE EXISTS { (finding)-[own:INDICATES|CONTRADICTS]->(nearer) WHERE own.grade <> 'unrated' })
-  WITH * ORDER BY fact.grade = 'unrated', length(line), fact.source IS NOT NULL, fact.source STARTS WITH 'bundled-', fact.source
+  WHERE none(nearer IN nodes(line)[..-2] WHERE EXISTS { (finding)-[own:INDICATES|CONTRADICTS]->(nearer) WHERE toLower(toStringOrNull(own.grade)) <> 'unrated' })
+  WITH * ORDER BY toLower(toStringOrNull(fact.grade)) = 'unrated', length(line), fact.source IS NOT NULL, fact.source STARTS WITH 'bundled-', fact.source
   WITH d, other, finding, type(fact) AS relation, head(collect(fact)) AS fact
   MATCH own = (finding)-[edge:INDICATES]->(:Disease)<-[:IS_A*0..]-(d)
-  WHERE edge = fact AND coalesce(fact.when, 'present') IN ['present', 'history'] AND NOT fact.grade IN ['occasional', 'unrated']
+  WHERE edge = fact AND coalesce(toLower(toStringOrNull(fact.when)), 'present') IN ['present', 'history'] AND NOT toLower(toStringOrNull(fact.grade)) IN ['occasional', 'unrated']
   // The other disease may have a more general form of the finding.
   OPTIONAL MATCH shared = (finding)-[:IS_A*0..]->()-[theirs:INDICATES]->(:Disease)<-[:IS_A*0..]-(other)
-  WHERE coalesce(theirs.when, 'present') = coalesce(fact.when, 'present') AND NOT theirs.grade IN ['occasional', 'unrated']
+  WHERE coalesce(toLower(toStringOrNull(theirs.when)), 'present') = coalesce(toLower(toStringOrNull(fact.when)), 'present') AND NOT toLower(toStringOrNull(theirs.grade)) IN ['occasional', 'unrated']
   WITH * ORDER BY length(shared)
-  WITH own, fact, head(collect(shared)) AS shared WHERE fact.grade = 'hallmark' OR shared IS NOT NULL
+  WITH own, fact, head(collect(shared)) AS shared WHERE toLower(toStringOrNull(fact.grade)) = 'hallmark' OR shared IS NOT NULL
   UNWIND [own, shared] AS path
   RETURN DISTINCT path
 }

@@ -24,11 +24,11 @@ CALL (wanted) {
 WITH problem, named[0] AS d
 OPTIONAL MATCH line = (d)-[:IS_A*0..]->(:Disease)<-[fact:INDICATES|CONTRADICTS]-(finding)
 // What a subtype says of a finding replaces what it inherits, and your fact replaces a source's.
-WHERE none(nearer IN nodes(line)[..-2] WHERE EXISTS { (finding)-[own:INDICATES|CONTRADICTS]->(nearer) WHERE own.grade <> 'unrated' })
-WITH * ORDER BY fact.grade = 'unrated', length(line), fact.source IS NOT NULL, fact.source STARTS WITH 'bundled-', fact.source
+WHERE none(nearer IN nodes(line)[..-2] WHERE EXISTS { (finding)-[own:INDICATES|CONTRADICTS]->(nearer) WHERE toLower(toStringOrNull(own.grade)) <> 'unrated' })
+WITH * ORDER BY toLower(toStringOrNull(fact.grade)) = 'unrated', length(line), fact.source IS NOT NULL, fact.source STARTS WITH 'bundled-', fact.source
 WITH problem, finding, type(fact) AS relation, head(collect(fact)) AS fact
-OPTIONAL MATCH (finding)-[:RESULT_OF]->(test:Examination) WHERE relation = 'INDICATES' AND coalesce(fact.when, 'present') = 'present'
+OPTIONAL MATCH (finding)-[:RESULT_OF]->(test:Examination) WHERE relation = 'INDICATES' AND coalesce(toLower(toStringOrNull(fact.when)), 'present') = 'present'
 WITH * WHERE problem IS NOT NULL OR test IS NOT NULL ORDER BY finding.name
-RETURN coalesce(problem, test.name) AS examination, max(fact.grade = 'confirms') AS confirms,
+RETURN coalesce(problem, test.name) AS examination, max(toLower(toStringOrNull(fact.grade)) = 'confirms') AS confirms,
        collect(DISTINCT finding.name) AS results
 ORDER BY confirms DESC, size(results) DESC, examination

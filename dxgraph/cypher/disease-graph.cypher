@@ -25,11 +25,11 @@ WITH problem, named[0] AS d
 WITH problem, d, COLLECT {
   MATCH line = (d)-[:IS_A*0..]->(:Disease)<-[fact:INDICATES|CONTRADICTS]-(finding)
   // What a subtype says of a finding replaces what it inherits, and your fact replaces a source's.
-  WHERE none(nearer IN nodes(line)[..-2] WHERE EXISTS { (finding)-[own:INDICATES|CONTRADICTS]->(nearer) WHERE own.grade <> 'unrated' })
-  WITH * ORDER BY fact.grade = 'unrated', length(line), fact.source IS NOT NULL, fact.source STARTS WITH 'bundled-', fact.source
+  WHERE none(nearer IN nodes(line)[..-2] WHERE EXISTS { (finding)-[own:INDICATES|CONTRADICTS]->(nearer) WHERE toLower(toStringOrNull(own.grade)) <> 'unrated' })
+  WITH * ORDER BY toLower(toStringOrNull(fact.grade)) = 'unrated', length(line), fact.source IS NOT NULL, fact.source STARTS WITH 'bundled-', fact.source
   WITH d, finding, type(fact) AS relation, head(collect(fact)) AS fact
   MATCH path = (d)-[:IS_A*0..]->(:Disease)<-[edge:INDICATES]-(finding)-[:RESULT_OF*0..1]->()
-  WHERE edge = fact AND fact.grade IN ['hallmark', 'exam', 'confirms'] AND coalesce(fact.when, 'present') IN ['present', 'history']
+  WHERE edge = fact AND toLower(toStringOrNull(fact.grade)) IN ['hallmark', 'exam', 'confirms'] AND coalesce(toLower(toStringOrNull(fact.when)), 'present') IN ['present', 'history']
   RETURN path
 } + [path = (d)-[:HAS_COMPLICATION|IS_A]->() | path] AS paths
 UNWIND CASE WHEN size(paths) > 0 THEN paths ELSE [coalesce(problem, d)] END AS path

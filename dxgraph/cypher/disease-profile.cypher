@@ -27,8 +27,8 @@ WITH *, COLLECT { MATCH (s:Source) UNWIND split(s.baseline, '\n') AS line
                   WITH * WHERE any(key IN owners WHERE line CONTAINS 'S Disease ' + key + '\t') RETURN s.name + ' ' + line } AS loaded
 OPTIONAL MATCH line = (d)-[:IS_A*0..]->(:Disease)<-[fact:INDICATES|CONTRADICTS]-(finding)
 // What a subtype says of a finding replaces what it inherits, and your fact replaces a source's.
-WHERE none(nearer IN nodes(line)[..-2] WHERE EXISTS { (finding)-[own:INDICATES|CONTRADICTS]->(nearer) WHERE own.grade <> 'unrated' })
-WITH * ORDER BY fact.grade = 'unrated', length(line), fact.source IS NOT NULL, fact.source STARTS WITH 'bundled-', fact.source
+WHERE none(nearer IN nodes(line)[..-2] WHERE EXISTS { (finding)-[own:INDICATES|CONTRADICTS]->(nearer) WHERE toLower(toStringOrNull(own.grade)) <> 'unrated' })
+WITH * ORDER BY toLower(toStringOrNull(fact.grade)) = 'unrated', length(line), fact.source IS NOT NULL, fact.source STARTS WITH 'bundled-', fact.source
 WITH problem, loaded, finding, type(fact) AS relation, head(collect(fact)) AS fact
 WITH * WHERE problem IS NOT NULL OR fact IS NOT NULL
 // A fact that no longer reads as its source loaded it is yours.
@@ -39,7 +39,7 @@ WITH *, CASE WHEN fact IS NULL THEN null
                                              OR NOT line CONTAINS '\twhen=' + fact.when + '\t') THEN 'user'
              ELSE fact.source END AS source
 RETURN coalesce(problem, finding.name) AS finding, CASE WHEN finding:Disease THEN 'disease' ELSE finding.kind END AS kind,
-       fact.grade AS grade, CASE WHEN problem IS NULL THEN coalesce(fact.when, 'present') END AS when,
+       fact.grade AS grade, CASE WHEN problem IS NULL THEN coalesce(toLower(toStringOrNull(fact.when)), 'present') END AS when,
        endNode(fact).name AS recorded_for, source
-ORDER BY CASE grade WHEN 'confirms' THEN 1 WHEN 'exam' THEN 2 WHEN 'hallmark' THEN 3 WHEN 'common' THEN 4
+ORDER BY CASE toLower(toStringOrNull(grade)) WHEN 'confirms' THEN 1 WHEN 'exam' THEN 2 WHEN 'hallmark' THEN 3 WHEN 'common' THEN 4
                     WHEN 'against' THEN 6 WHEN 'excludes' THEN 7 ELSE 5 END, finding, recorded_for, source

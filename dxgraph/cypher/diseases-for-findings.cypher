@@ -27,12 +27,12 @@ OPTIONAL CALL (named) {
   UNWIND [up = (given)-[:IS_A*0..]->(form) | [form, length(up)]] + [(given)<-[:IS_A*]-(form) | [form, Infinity]] AS way
   WITH DISTINCT given, way[0] AS form, way[1] AS steps
   MATCH line = (form)-[fact:INDICATES|CONTRADICTS]->(:Disease)<-[:IS_A*0..]-(d:Disease)
-  WHERE coalesce(fact.when, 'present') IN ['present', 'history'] AND (steps < Infinity OR fact:INDICATES)
-  WITH * ORDER BY steps, fact.grade = 'unrated', length(line), fact.source IS NOT NULL, fact.source STARTS WITH 'bundled-', fact.source
+  WHERE coalesce(toLower(toStringOrNull(fact.when)), 'present') IN ['present', 'history'] AND (steps < Infinity OR fact:INDICATES)
+  WITH * ORDER BY steps, toLower(toStringOrNull(fact.grade)) = 'unrated', length(line), fact.source IS NOT NULL, fact.source STARTS WITH 'bundled-', fact.source
   WITH d, given, head(collect(fact)) AS fact, min(steps) AS steps
   WITH * WHERE fact:INDICATES ORDER BY given.name
   WITH d, collect(given.name) AS names, max(endNode(fact) = d) AS has_its_own,
-       sum(CASE WHEN steps = Infinity OR fact.grade IN ['occasional', 'unrated'] THEN 1 WHEN fact.grade = 'common' THEN 3 ELSE 7 END) AS weight
+       sum(CASE WHEN steps = Infinity OR toLower(toStringOrNull(fact.grade)) IN ['occasional', 'unrated'] THEN 1 WHEN toLower(toStringOrNull(fact.grade)) = 'common' THEN 3 ELSE 7 END) AS weight
   // A subtype that only repeats the disease above it would fill the list.
   WHERE has_its_own
   RETURN d, names, weight

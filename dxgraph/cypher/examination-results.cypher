@@ -25,6 +25,6 @@ WITH problem, named[0] AS test
 OPTIONAL MATCH (test)<-[:RESULT_OF]-(result:Finding)
 WITH DISTINCT problem, result WHERE problem IS NOT NULL OR result IS NOT NULL
 RETURN coalesce(problem, result.name) AS result,
-       COLLECT { MATCH (result)-[:IS_A*0..]->()-[fact:INDICATES]->(d:Disease) WHERE coalesce(fact.when, 'present') = 'present'
+       COLLECT { MATCH (result)-[:IS_A*0..]->()-[fact:INDICATES]->(d:Disease) WHERE coalesce(toLower(toStringOrNull(fact.when)), 'present') = 'present'
                  RETURN DISTINCT d.name AS name ORDER BY name } AS diseases
 ORDER BY result

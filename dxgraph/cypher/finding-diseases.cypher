@@ -31,11 +31,11 @@ OPTIONAL CALL (ways) {
   WITH way[0] AS form, way[1] AS steps
   MATCH (form)-[fact:INDICATES|CONTRADICTS]->(d:Disease)
   // What is present has its general forms too, and a denial denies the specific ones.
-  WHERE steps = 0 OR CASE coalesce(fact.when, 'present') WHEN 'absent' THEN steps = Infinity
+  WHERE steps = 0 OR CASE coalesce(toLower(toStringOrNull(fact.when)), 'present') WHEN 'absent' THEN steps = Infinity
                           WHEN 'present' THEN steps < Infinity OR fact:INDICATES ELSE steps < Infinity END
   WITH * ORDER BY steps, fact.source IS NOT NULL, fact.source STARTS WITH 'bundled-', fact.source
   WITH d, form, type(fact) AS relation, min(steps) AS steps, head(collect(fact)) AS fact ORDER BY steps, form.name
-  WITH d, coalesce(fact.when, 'present') AS when, min(steps) AS nearest, collect([steps, fact]) AS facts
+  WITH d, coalesce(toLower(toStringOrNull(fact.when)), 'present') AS when, min(steps) AS nearest, collect([steps, fact]) AS facts
   UNWIND [entry IN facts WHERE entry[0] = nearest] AS entry
   RETURN d, when, nearest, entry[1] AS fact
 }
@@ -49,4 +49,4 @@ WITH *, CASE WHEN fact IS NULL THEN null
              ELSE fact.source END AS source
 RETURN coalesce(problem, d.name) AS disease, type(fact) AS relation, fact.grade AS grade, when, source,
        CASE WHEN nearest > 0 THEN startNode(fact).name END AS through
-ORDER BY nearest, relation DESC, grade, disease, through
+ORDER BY nearest, relation DESC, toLower(toStringOrNull(grade)), disease, through

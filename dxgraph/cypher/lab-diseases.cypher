@@ -25,6 +25,6 @@ WITH problem, named[0] AS i
 OPTIONAL MATCH (i)<-[measure:MEASURED_BY]-(finding:Finding)
 WITH * WHERE problem IS NOT NULL OR finding IS NOT NULL
 RETURN coalesce(problem, finding.name) AS finding, measure.direction AS direction, measure.threshold AS threshold,
-       COLLECT { MATCH (finding)-[:IS_A*0..]->()-[fact:INDICATES]->(d:Disease) WHERE coalesce(fact.when, 'present') = 'present'
+       COLLECT { MATCH (finding)-[:IS_A*0..]->()-[fact:INDICATES]->(d:Disease) WHERE coalesce(toLower(toStringOrNull(fact.when)), 'present') = 'present'
                  RETURN DISTINCT d.name AS name ORDER BY name } AS diseases
 ORDER BY finding

@@ -34,7 +34,7 @@ WITH i, value, age, people, coalesce(problem, CASE
   WHEN people IS NULL THEN '× 性别须为男或女 `sex` must be male, female or empty' END) AS problem
 UNWIND CASE WHEN problem IS NULL THEN people ELSE [null] END AS person
 OPTIONAL MATCH (i)-[has:HAS_RANGE]->(r:Range)
-WHERE coalesce(r.sex, person) = person AND coalesce(r.age_min, 0) <= age < coalesce(r.age_max, Infinity)
+WHERE coalesce(toLower(toStringOrNull(r.sex)), person) = person AND coalesce(r.age_min, 0) <= age < coalesce(r.age_max, Infinity)
 // Your edits come first, then your tables, then the bundled one. In each, the narrowest ages hold.
 WITH *, CASE WHEN has.source IS NULL THEN 0 WHEN has.source STARTS WITH 'bundled' THEN 2 ELSE 1 END AS layer
 ORDER BY coalesce(r.age_max, Infinity) - coalesce(r.age_min, 0), coalesce(r.age_min, 0) DESC, r.sex

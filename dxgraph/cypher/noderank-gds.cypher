@@ -28,12 +28,12 @@ WITH named, damping,
 OPTIONAL CALL (problem, named, damping) {
   UNWIND named AS finding
   MATCH (finding)-[fact:INDICATES]->(d:Disease)
-  WHERE problem IS NULL AND coalesce(fact.when, 'present') = 'present' AND coalesce(finding.kind, '') <> 'history'
+  WHERE problem IS NULL AND coalesce(toLower(toStringOrNull(fact.when)), 'present') = 'present' AND coalesce(toLower(toStringOrNull(finding.kind)), '') <> 'history'
   OPTIONAL MATCH (source:Source {name: fact.source})
   // Parallel facts count once: yours, then your files', then the bundled ones. Crawls are left out.
   WITH * ORDER BY source IS NOT NULL, source.bundled, source.name WHERE coalesce(source.tier, '') <> 'reference'
   WITH finding, d, head(collect(fact.grade)) AS grade
-  WITH *, {unrated: 1.0, occasional: 1.0, common: 3.0, hallmark: 3.0, exam: 7.0, confirms: 7.0}[toLower(grade)] AS weight
+  WITH *, {unrated: 1.0, occasional: 1.0, common: 3.0, hallmark: 3.0, exam: 7.0, confirms: 7.0}[toLower(toStringOrNull(grade))] AS weight
   WHERE weight IS NOT NULL
   WITH 'dxgraph-' + replace(randomUUID(), '-', '') AS name, collect([finding, d, weight]) AS edges
   UNWIND edges AS edge

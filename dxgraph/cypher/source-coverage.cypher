@@ -10,7 +10,7 @@ CALL (source) {
 CALL (source) {
   MATCH (finding)-[fact:INDICATES]->(d:Disease) WHERE coalesce(fact.source, 'user') = source
   RETURN count(DISTINCT d) AS with_evidence, count(fact) AS evidence,
-         count(DISTINCT CASE WHEN fact.grade IN ['exam', 'confirms'] THEN d END) AS with_results
+         count(DISTINCT CASE WHEN toLower(toStringOrNull(fact.grade)) IN ['exam', 'confirms'] THEN d END) AS with_results
 }
 RETURN source, tier, diseases, only_here, coded, with_evidence, with_results, evidence,
        COUNT { MATCH (n:Finding) WHERE source IN coalesce(n.sources, ['user']) } AS findings,

@@ -26,12 +26,12 @@ OPTIONAL CALL (named) {
   UNWIND named AS d
   MATCH line = (d)-[:IS_A*0..]->(:Disease)<-[fact:INDICATES|CONTRADICTS]-(finding)
   // What a subtype says of a finding replaces what it inherits, and your fact replaces a source's.
-  WHERE none(nearer IN nodes(line)[..-2] WHERE EXISTS { (finding)-[own:INDICATES|CONTRADICTS]->(nearer) WHERE own.grade <> 'unrated' })
-  WITH * ORDER BY fact.grade = 'unrated', length(line), fact.source IS NOT NULL, fact.source STARTS WITH 'bundled-', fact.source
+  WHERE none(nearer IN nodes(line)[..-2] WHERE EXISTS { (finding)-[own:INDICATES|CONTRADICTS]->(nearer) WHERE toLower(toStringOrNull(own.grade)) <> 'unrated' })
+  WITH * ORDER BY toLower(toStringOrNull(fact.grade)) = 'unrated', length(line), fact.source IS NOT NULL, fact.source STARTS WITH 'bundled-', fact.source
   WITH d, finding, type(fact) AS relation, head(collect(fact)) AS fact
-  WITH collect({disease: d, finding: finding, grade: fact.grade, when: coalesce(fact.when, 'present'),
+  WITH collect({disease: d, finding: finding, grade: fact.grade, when: coalesce(toLower(toStringOrNull(fact.when)), 'present'),
                 above: [(finding)-[:IS_A*]->(general) | general],
-                weight: {excludes: -7, against: -3, unrated: 1, occasional: 1, common: 3, hallmark: 7, exam: 7, confirms: 14}[toLower(fact.grade)]}) AS links
+                weight: {excludes: -7, against: -3, unrated: 1, occasional: 1, common: 3, hallmark: 7, exam: 7, confirms: 14}[toLower(toStringOrNull(fact.grade))]}) AS links
   UNWIND links AS link
   // A disease that does not list the finding may have a more general or a more specific form of it.
   WITH link.finding AS finding, link.when AS when, [d IN named | head(COLLECT {

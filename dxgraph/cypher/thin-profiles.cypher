@@ -6,7 +6,7 @@ OPTIONAL MATCH (d:Disease)
 WHERE fewer_than IS NOT NULL
   AND (d.sources IS NULL OR EXISTS { MATCH (source:Source {tier: 'curated'}) WHERE source.name IN d.sources })
 WITH d, fewer_than, COUNT {
-  MATCH (d)-[:IS_A*0..]->(:Disease)<-[fact:INDICATES]-(finding) WHERE fact.grade <> 'unrated' RETURN DISTINCT finding
+  MATCH (d)-[:IS_A*0..]->(:Disease)<-[fact:INDICATES]-(finding) WHERE toLower(toStringOrNull(fact.grade)) <> 'unrated' RETURN DISTINCT finding
 } AS findings
 WHERE fewer_than IS NULL OR d IS NOT NULL AND findings < fewer_than
 RETURN CASE WHEN fewer_than IS NULL THEN '× 须为数字 `fewer_than` must be a number' ELSE d.name END AS disease, findings

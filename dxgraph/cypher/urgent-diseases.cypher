@@ -25,7 +25,7 @@ WITH problem, named[0] AS f
 OPTIONAL CALL (f) {
   UNWIND [(f)-[:IS_A*0..]->(form) | form] + [(f)<-[:IS_A*]-(form) | form] AS form
   MATCH (form)-[fact:INDICATES]->(:Disease)<-[:IS_A*0..]-(d:Disease)
-  WHERE coalesce(fact.when, 'present') = 'present' AND toLower(trim(toStringOrNull(d.urgency))) IN ['urgent', 'emergency', 'emergent', '紧急', '急诊', '危急', '急症']
+  WHERE coalesce(toLower(toStringOrNull(fact.when)), 'present') = 'present' AND toLower(trim(toStringOrNull(d.urgency))) IN ['urgent', 'emergency', 'emergent', '紧急', '急诊', '危急', '急症']
   WITH d, form ORDER BY form.name
   RETURN d, collect(DISTINCT form.name) AS findings
 }

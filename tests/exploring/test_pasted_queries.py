@@ -86,6 +86,36 @@ def test_the_hierarchies_hold(ward):
     assert ("右下腹痛 -IS_A-> 腹痛 -INDICATES-> 乙病",) in ask("compare-graph", "path", first="甲病", second="乙病")
 
 
+def test_a_value_counts_in_any_letter_case(ward):
+    ward.write("MATCH (f:Finding {name: '黄疸'}), (r:Range {age_min: 1}) SET f.alarm = true, r.sex = 'female'")
+    asked = {
+        **{name: {"disease": "甲病"} for name in ("disease-graph", "disease-examinations", "alarm-findings")},
+        **{name: {"first": "甲病", "second": "乙病"} for name in ("tell-apart", "compare-graph")},
+        **{name: {"findings": ["黄疸", "腹痛"]} for name in ("noderank", "diseases-for-findings")},
+        "urgent-diseases": {"finding": "黄疸"},
+        "examination-results": {"examination": "验血"},
+        "lab-diseases": {"indicator": "甲素"},
+        "lab-grade": {"indicator": "甲素", "value": 90, "sex": "female"},
+    }
+
+    def answers():
+        rows = {name: dxgraph.query(name, ward, **values).rows for name, values in asked.items()}
+        rows["order"] = [row["finding"] for row in dxgraph.query("disease-profile", ward, disease="甲病")]
+        return {name: repr(answer).lower() for name, answer in rows.items()}
+
+    as_loaded = answers()
+    assert "[]" not in as_loaded.values()
+    ward.write("MATCH ()-[fact]->() SET fact.grade = toUpper(fact.grade), fact.when = toUpper(fact.when)")
+    ward.write(
+        "MATCH (n) SET n.urgency = toUpper(n.urgency), n.kind = toUpper(n.kind), n.sex = toUpper(n.sex), "
+        "n.alarm = CASE WHEN n.alarm THEN 'Yes' END"
+    )
+    assert answers() == as_loaded
+    dxgraph.edit("set-evidence", ward, finding="黄疸", disease="甲病", grade="against")
+    facts = dxgraph.query("fact-source", ward, first="黄疸", second="甲病")
+    assert {(row["grade"], row["when"]) for row in facts if row["counts"]} == {("against", "present")}
+
+
 def test_a_quoted_number_is_a_number_and_anything_else_is_refused(ward, pasted):
     def graded(**values):
         (row,) = ward.read(library()["lab-grade"].cypher, **{"indicator": "js", "sex": "男", "age": 40} | values)

@@ -27,7 +27,7 @@ WITH *, [(f)-[fact:INDICATES|CONTRADICTS]->(d) | fact] AS facts,
      head([line = (f)-[:IS_A*0..]->(form)-[:INDICATES|CONTRADICTS]->(owner:Disease)<-[:IS_A*0..]-(d) WHERE length(line) > 1 |
            form.name + ' → ' + owner.name]) AS other
 WITH *, CASE WHEN facts = [] THEN '没有这条证据 There is no ' ELSE '已删除 Removed: ' END + f.name + ' → ' + d.name +
-        reduce(s = '', fact IN facts | s + ', ' + coalesce(toString(fact.grade), '?') + ' ' + coalesce(fact.when, 'present')) +
+        reduce(s = '', fact IN facts | s + ', ' + coalesce(toString(fact.grade), '?') + ' ' + coalesce(toLower(toStringOrNull(fact.when)), 'present')) +
         coalesce('. 仍然有效 This still counts: ' + other, '') AS done
 FOREACH (fact IN facts | DELETE fact)
 RETURN coalesce(problem, done) AS result

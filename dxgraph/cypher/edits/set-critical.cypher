@@ -43,7 +43,7 @@ CALL (*) {
   // Yours for the same people gives way.
   CALL (*) {
     MATCH (i)-[link:HAS_CRITICAL_LIMITS]->(old:Range)
-    WHERE link.source IS NULL AND coalesce(old.sex, '') = coalesce(sex, '') AND coalesce(old.age_min, 0) = coalesce(age_min, 0)
+    WHERE link.source IS NULL AND coalesce(toLower(toStringOrNull(old.sex)), '') = coalesce(sex, '') AND coalesce(old.age_min, 0) = coalesce(age_min, 0)
       AND coalesce(old.age_max, Infinity) = coalesce(age_max, Infinity)
     DELETE link
     WITH DISTINCT old WHERE old.sources IS NULL AND NOT EXISTS { (old)--() }

@@ -28,7 +28,7 @@ WITH problem, named[0] AS f, named[1] AS d, toLower(trim(grade)) AS grade, toLow
 WITH *, CASE WHEN grade IN ['against', 'excludes'] THEN 'CONTRADICTS' ELSE 'INDICATES' END AS relation
 WITH f, d, grade, relation, coalesce(nullIf(when, ''), head(COLLECT {
        MATCH line = (f)-[fact:INDICATES|CONTRADICTS]->(:Disease)<-[:IS_A*0..]-(d)
-       RETURN fact.when ORDER BY length(line), fact.source IS NOT NULL, type(fact) <> relation }), 'present') AS when,
+       RETURN toLower(toStringOrNull(fact.when)) ORDER BY length(line), fact.source IS NOT NULL, type(fact) <> relation }), 'present') AS when,
      coalesce(problem, CASE
        WHEN NOT coalesce(grade, '') IN ['occasional', 'common', 'hallmark', 'exam', 'confirms', 'against', 'excludes']
          THEN '× 等级有误 `grade` must be occasional, common, hallmark, exam, confirms, against or excludes'
@@ -38,7 +38,7 @@ CALL (*) {
   WITH * WHERE problem IS NULL
   // Yours counts in place of a source's fact of the same type. One of the opposite type would count beside it.
   FOREACH (old IN [(f)-[fact:INDICATES|CONTRADICTS]->(d) WHERE CASE type(fact) WHEN relation THEN fact.source IS NULL
-                   ELSE coalesce(fact.when, 'present') = when END | fact] | DELETE old)
+                   ELSE coalesce(toLower(toStringOrNull(fact.when)), 'present') = when END | fact] | DELETE old)
   CREATE (f)-[:$(relation) {grade: grade, when: when}]->(d)
 }
 RETURN coalesce(problem, '已保存 Saved: ' + f.name + ' → ' + d.name + ', ' + grade + ', ' + when) AS result
