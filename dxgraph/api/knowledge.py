@@ -23,6 +23,7 @@ from dxgraph.etl.provenance import read_from
 from dxgraph.etl.restoring import restore
 from dxgraph.etl.review import check_review, write_review
 from dxgraph.files.label_columns import LabelOptions
+from dxgraph.graph.bulk import collector_paused
 from dxgraph.graph.connection import Graph
 from dxgraph.graph.isolation import read_whole
 from dxgraph.graph.knowledge import knowledge_in
@@ -125,6 +126,7 @@ def unload(source: str, graph: Graph | None = None, *, review: PathLike | None =
     return report
 
 
+@collector_paused()
 def check(graph: Graph | None = None) -> list[Problem]:
     """Every mistake, with the Cypher that mends it; then weaknesses, and deletions that have no effect."""
     with using(graph) as connected:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 from dxgraph.api.labelled import linker_of
@@ -51,11 +52,13 @@ def rehearse(
     if not records and not any(source.tier == "curated" for source in sources):
         return loading.rehearse(graph, sources, reset, due)
     seen: list[Knowledge] = []
+    observations = count()
 
     def observe(transaction: Transaction) -> None:
-        if seen:
-            warn_after_load(transaction, sources)
-        seen.append(knowledge_in(validated_part(transaction, NETWORK)[0]))
+        parts = warn_after_load(transaction, sources) if next(observations) else []
+        if records:
+            network = next((part for part in parts if part.scope == NETWORK), None)
+            seen.append(knowledge_in(network or validated_part(transaction, NETWORK)[0]))
 
     *reports, last = loading.rehearse(graph, sources, reset, due, observe)
     if not records:

@@ -34,15 +34,24 @@ class Amender:
         for amendment in reversed(earlier):
             self._undo(amendment)
         self._draft.index_names()
+        diseases = (found for row in revision.removed_nodes if row.label == "Disease" for found in self._find(row))
+        facts_of_removed = {disease: set(self._draft.edges_of(disease)) for disease in diseases}
+        going_with_them = set[Subject]().union(*facts_of_removed.values())
         for old_fact, new_fact in revision.changed_facts:
             self._change_fact(old_fact, new_fact)
         for fact in revision.removed_facts:
             for subject in list(self._draft.copies_of(fact)):
                 self._edit(subject, lambda _: None, fact.origin)
-                self._note("revised", subject, "Deleted.", fact.origin)
+                if subject not in going_with_them:
+                    self._note("revised", subject, "Deleted.", fact.origin)
+        # A terminal shows the first few, which must not leave out a deleted disease or a lowered urgency.
+        of_facts, self.notices = self.notices, []
         for old_node, new_node in revision.changed_nodes:
             self._change_node(old_node, new_node)
-        self._remove_nodes({found: node for node in revision.removed_nodes for found in self._find(node)})
+        self._remove_nodes(
+            {found: node for node in revision.removed_nodes for found in self._find(node)}, facts_of_removed
+        )
+        self.notices += of_facts
         deleted = {amendment.subject for amendment in self._made if amendment.after is None}
         for amendment in earlier:
             if amendment.subject in self._overtaken:
@@ -121,7 +130,7 @@ class Amender:
             self._note("clash", subject, "The graph's has changed since the export too. The workbook counts.", origin)
         return True
 
-    def _remove_nodes(self, rows: Mapping[str, Node]) -> None:
+    def _remove_nodes(self, rows: Mapping[str, Node], earlier_facts: Mapping[str, set[Subject]]) -> None:
         """A disease takes every fact that names it. A finding or a term that others still use stays."""
         for node, row in rows.items():
             edges = self._draft.edges_of(node)
@@ -129,7 +138,8 @@ class Amender:
             if row.label != "Disease" and (other := next(others, None)):
                 self._note("kept", ("node", node), f"Its row was deleted, but {self._text(other)} uses it.", row.origin)
                 continue
-            self._note("revised", ("node", node), f"Deleted, with {len(edges):,} relationship(s).", row.origin)
+            lost = len(earlier_facts.get(node, edges))
+            self._note("revised", ("node", node), f"Deleted, with {lost:,} relationship(s).", row.origin)
             for subject in (*edges, ("node", node)):
                 self._overtaken.pop(subject, None)
                 self._edit(subject, lambda _: None, row.origin)

@@ -12,10 +12,16 @@ from dxgraph.etl.definitions import Values
 from dxgraph.files.rows import Row
 
 _SEPARATOR = re.compile(r"[|｜\n]")
+_PUNCTUATION = re.compile("[、，,;；]")
 
 
 def items(row: Row, column: str) -> list[str]:
     return list(dict.fromkeys(filter(None, map(str.strip, _SEPARATOR.split(row.cells.get(column, ""))))))
+
+
+def listed_in(item: str) -> list[str]:
+    """What it lists if its punctuation was meant for `|`. That is not certain: 呼吸、心跳骤停 is one name."""
+    return list(filter(None, map(str.strip, _PUNCTUATION.split(item))))
 
 
 def required(row: Row, column: str) -> str:

@@ -6,7 +6,7 @@ from dxgraph.etl.merge import with_deleted_nodes
 from dxgraph.graph.connection import Graph
 from dxgraph.graph.isolation import read_whole
 from dxgraph.graph.schema import USER
-from dxgraph.graph.snapshot import read_snapshot
+from dxgraph.graph.snapshot import read_snapshots
 
 
 def overridden_deletions(graph: Graph) -> list[Notice]:
@@ -16,7 +16,7 @@ def overridden_deletions(graph: Graph) -> list[Notice]:
 
 def _overridden(graph: Graph) -> list[Notice]:
     records = read_records(graph)
-    snapshots = {name: read_snapshot(graph, record.labels, name) for name, record in records.items()}
+    snapshots = read_snapshots(graph, {label for record in records.values() for label in record.labels}, records)
     notices = []
     for name, snapshot in snapshots.items():
         record = with_deleted_nodes(records[name], snapshot)

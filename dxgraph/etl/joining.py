@@ -10,7 +10,8 @@ from functools import cached_property
 from dxgraph.domain.characters import key_of
 from dxgraph.domain.facts import Ref, Source
 from dxgraph.domain.namesakes import stands_for_a_disease
-from dxgraph.etl.load_report import Join, NoticeNames
+from dxgraph.etl.cells import listed_in
+from dxgraph.etl.load_report import Join, Notice, NoticeNames
 from dxgraph.etl.name_index import NameIndex
 from dxgraph.graph.identity import NodeId
 from dxgraph.graph.snapshot import Snapshot
@@ -64,7 +65,7 @@ class Joiner:
 
         if not self._careful:
             return ""
-        if not set(name := str(ref.name)).isdisjoint("、，,;；"):
+        if len(listed_in(name := str(ref.name))) > 1:
             return "; put | between several names"
         if ref.label not in self._known_names:
             nodes = (node for node in sorted({*self._index.nodes, *defined}) if node[0] in ref.label.split("|"))
@@ -72,7 +73,17 @@ class Joiner:
         near = process.extract(
             name, self._known_names[ref.label], scorer=fuzz.ratio, limit=3, score_cutoff=_NEAR_ENOUGH
         )
-        return f"; the nearest names are {', '.join(found for found, _, _ in near)}" if near else ""
+        hint = f"; the nearest names are {', '.join(found for found, _, _ in near)}" if near else ""
+        # Most wordings are composed from terms, and so are no name or alias: 消瘦 is read as 体重下降.
+        return hint + "; `dxgraph extract --text` shows the finding that these words give" * ("Finding" in ref.label)
+
+    def unseparated(self) -> Iterator[Notice]:
+        """New aliases and examinations that look like several. No note would have such an alias."""
+        for label, name, _, origin, _ in self._source.nodes if self._careful else ():
+            is_new = self._index.exact((label, key_of(name))) is None
+            if label in ("Alias", "Examination") and is_new and len(listed := listed_in(name)) > 1:
+                message = f"It was read as one name. If it is {len(listed)}, write {'|'.join(listed)}."
+                yield Notice("clash", f"{label} {name}", message, origin)
 
     def joins(self, defined: Mapping[NodeId, NodeId], found: Mapping[Ref, NodeId]) -> list[Join]:
         """One for each disease and finding that the source defines or names, in the order of its rows."""

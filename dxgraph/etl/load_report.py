@@ -14,7 +14,7 @@ DESCRIPTIVE = ("departments", "description")
 _PROBLEMS_SHOWN = 20
 _CHARACTERS_SHOWN = 60
 _COUNTS = [f"{things}_{verb}" for things in ("nodes", "edges") for verb in ("added", "changed", "removed")]
-_FIRST_KINDS = {"counted": 0, "conflict": 1, "skipped": 2, "kept": 3, "revised": 9}
+_FIRST_KINDS = {"counted": 0, "conflict": 1, "skipped": 2, "kept": 3, "replaced": 4, "regraded": 8, "revised": 9}
 
 _JOIN_MESSAGES = {
     "new": "It is new.",
@@ -39,10 +39,23 @@ class Notice(NamedTuple):
     counted     what was made of a crawl, codes, records or triples
     undivided   a syndrome's name, or part of it, names no element
     revised     an exported specialty's workbook changes or deletes it
+    replaced    a field of the user's tables takes the place of another source's
+    regraded    a grade of the user's tables takes the place of the bundled one
     """
 
     kind: Literal[
-        "kept", "conflict", "skipped", "clash", "overridden", "undone", "unread", "counted", "undivided", "revised"
+        "kept",
+        "conflict",
+        "skipped",
+        "clash",
+        "overridden",
+        "undone",
+        "unread",
+        "counted",
+        "undivided",
+        "revised",
+        "replaced",
+        "regraded",
     ]
     subject: str
     message: str

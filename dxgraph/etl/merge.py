@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dxgraph.domain.facts import Properties, Source
+from dxgraph.etl.joining import is_users_network
 from dxgraph.etl.load_report import DESCRIPTIVE, Join, Notice, brief
 from dxgraph.etl.merge_nodes import Definition, definition, is_edited, merge_fields
 from dxgraph.etl.records import Claim, Record, offered
@@ -80,6 +81,7 @@ class _Merge:
         )
         self.changes, self.names = Changes(), self.incoming.names
         self.notices = list(self.incoming.clashes)
+        self.outranks_bundled = is_users_network(source)
 
     def plan(self) -> Plan:
         self._claim_nodes()
@@ -151,6 +153,7 @@ class _Merge:
             self._notice("skipped", edge, f"You deleted {self.names.node(missing[0])}.")
         else:
             self.record.edges[edge] = self.changes.new_edges[edge] = after
+            self._note_regraded(edge, after.get("grade"))
 
     def _merge_node(self, node: NodeId, edges_gained: int) -> None:
         live = self.snapshot.nodes.get(node)
@@ -184,6 +187,7 @@ class _Merge:
             merged = merge_fields(node, live, base, new, users=users, resetting=resetting)
             self.notices += (notice._replace(origin=self.incoming.origins.get(node, "")) for notice in merged.notices)
             self._note_outranked(node, new)
+            self._note_replaced(node, live.fields, base, merged.fields)
             sources = [USER] * (users and bool(new.sources)) + new.sources
             stored = {**live.fields, "sources": list(live.sources) or None, "pinned": list(live.pinned) or None}
             wanted = {**merged.fields, "sources": sources or None, "pinned": merged.pinned or None}
@@ -201,6 +205,24 @@ class _Merge:
                     counting = f"{brief(new.fields[name])} of {new.suppliers[name]}"
                     message = f"`{name}` is {brief(value)} here, but {counting} counts."
                     self._notice("clash", node, message)
+
+    def _note_replaced(self, node: NodeId, live: Properties, base: Definition, merged: Properties) -> None:
+        """A row that was meant to add a disease may lower the urgency, or change the code, of one that is there."""
+        if not (self.outranks_bundled and (claim := self.record.nodes.get(node))):
+            return
+        replaced = [
+            f"`{name}` {brief(live[name])} of {base.suppliers[name]} → {brief(value)}"
+            for name, value in claim.properties.items()
+            if name not in DESCRIPTIVE and base.suppliers.get(name, self.record.name) != self.record.name
+            if live.get(name, value) != value == merged.get(name)
+        ]
+        if replaced:
+            self._notice("replaced", node, f"{'; '.join(replaced)}. An empty cell keeps what is there.")
+
+    def _note_regraded(self, edge: EdgeId, grade: str | None) -> None:
+        for other in self.others if self.outranks_bundled and grade else ():
+            if other.bundled and (theirs := other.edges.get(edge, {}).get("grade", grade)) != grade:
+                self._notice("regraded", edge, f"`grade` {theirs} of {other.name} → {grade}.")
 
     def _notice(self, kind: Any, subject: NodeId | EdgeId, message: str) -> None:
         text = self.names.node(subject) if len(subject) == 2 else self.names.edge(subject)

@@ -8,6 +8,7 @@ from datetime import date
 from dxgraph.domain import network
 from dxgraph.domain.characters import fold, key_of
 from dxgraph.domain.facts import Fact, Node, Ref
+from dxgraph.domain.patient import parse_age
 from dxgraph.errors import InputError
 from dxgraph.etl import cells, definitions
 from dxgraph.etl.icd_codes import ICD10
@@ -25,7 +26,7 @@ def disease_row(row: Row) -> Iterator[Node | Fact]:
         *disease,
         **_as_a_diagnosis(row),
         prevalence=cells.numbers(row, "prevalence", (1, len(network.AGE_BANDS) + 1)) or None,
-        departments=cells.items(row, "departments") or None,
+        departments=[name for item in cells.items(row, "departments") for name in cells.listed_in(item)] or None,
         **_fields(row, definitions.DISEASES),
         **_review(row),
     )
@@ -105,8 +106,17 @@ def _as_a_diagnosis(row: Row) -> dict[str, object]:
         raise InputError(f"{row.origin}: `icd10` is {code!r}, which is not a code like K35.800.")
     return {
         "icd10": code or None,
-        **{column: next(iter(cells.numbers(row, column)), None) for column in ("age_min", "age_max")},
+        **{column: _years(row, column) for column in ("age_min", "age_max")},
     }
+
+
+def _years(row: Row, column: str) -> float | None:
+    try:
+        return next(iter(cells.numbers(row, column)), None)
+    except InputError:
+        if (years := parse_age(row.cells[column])) is None:
+            raise
+        return years
 
 
 def _fields(row: Row, table: definitions.TableDefinition) -> dict[str, object]:

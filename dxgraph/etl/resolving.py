@@ -37,6 +37,7 @@ class Resolved:
         self._defined: dict[NodeId, NodeId] = {}
         self._found: dict[Ref, NodeId] = {}
         self._joiner = Joiner(source, snapshot, self._index, self.names)
+        self.clashes += self._joiner.unseparated()
         self._define_nodes()
         # What this source alone defined, and defines no more, would not be there on a first load either.
         self._dropped = {

@@ -9,6 +9,7 @@ from dxgraph.domain.characters import key_of
 from dxgraph.domain.facts import Fact, Node, Properties, Ref, Revision, Source
 from dxgraph.domain.reviews import without_review
 from dxgraph.errors import InputError
+from dxgraph.etl.cells import listed_in
 from dxgraph.etl.definitions import DEFINITIONS
 from dxgraph.etl.load_report import refuse
 from dxgraph.etl.recognising import KnowledgeTable, grids_of, tables_among
@@ -95,6 +96,7 @@ class _Comparison:
             if pair not in old_facts
             for start, kind, end, stated, origin in [fact]
         ]
+        refuse(list(_run_together(removed, added)))
         named = {(end.label, key_of(end.name)) for fact in added for end in (fact.start, fact.end)}
         new_nodes = [
             node
@@ -140,6 +142,15 @@ class _Comparison:
     def _renamed(self, ref: Ref) -> Ref:
         names = (self._new_names.get((label, key_of(ref.name))) for label in ref.label.split("|"))
         return ref._replace(name=next(filter(None, names), ref.name))
+
+
+def _run_together(removed: Sequence[Fact], added: Sequence[Fact]) -> Iterator[str]:
+    """An alias typed after another with 、 would delete that one, and be read in no note itself."""
+    lost = {(key_of(fact.start.name), key_of(fact.end.name)) for fact in removed if fact.type == "NAMES"}
+    for alias, kind, concept, _, origin in added:
+        listed = listed_in(alias.name) if kind == "NAMES" else []
+        if len(listed) > 1 and any((key_of(name), key_of(concept.name)) in lost for name in listed):
+            yield f"{origin}: {alias.name} would be one alias. Put | between several: {'|'.join(listed)}."
 
 
 def _describes(fact: Fact, concepts: Mapping[NodeId, Node]) -> bool:

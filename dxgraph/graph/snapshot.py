@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from dxgraph.domain.facts import Properties
@@ -49,10 +49,17 @@ class Snapshot:
 
 
 def read_snapshot(reader: Reader, labels: Collection[str], source: str) -> Snapshot:
+    return read_snapshots(reader, labels, [source])[source]
+
+
+def read_snapshots(reader: Reader, labels: Collection[str], sources: Collection[str]) -> dict[str, Snapshot]:
+    """One for each source. They share their nodes and aliases, which are read once."""
     snapshot = Snapshot(frozenset(labels))
+    snapshots = {source: replace(snapshot, edges={}) for source in sources}
     if not labels:
-        return snapshot
-    row = reader.read(query("internal/read_snapshot", labels=sorted(labels)), labels=list(labels), source=source)[0]
+        return snapshots
+    cypher = query("internal/read_snapshot", labels=sorted(labels))
+    row = reader.read(cypher, labels=list(labels), sources=list(sources))[0]
     identities: dict[int, list[NodeId]] = defaultdict(list)  # A node has several if the user gave it a second label.
     for group in row["nodes"]:
         stored = {number: (properties, holds) for number, properties, holds in group["nodes"]}
@@ -62,13 +69,14 @@ def read_snapshot(reader: Reader, labels: Collection[str], source: str) -> Snaps
                 identities[number].append(identity)
     for group in row["edges"]:
         properties = {name: value for name, value in group["properties"].items() if name != "source"}
+        edges = snapshots[group["properties"]["source"]].edges
         for number, start_number, end_number in zip(group["ids"], group["starts"], group["ends"], strict=True):
             for start in identities[start_number]:
                 for end in identities[end_number]:
-                    snapshot.edges.setdefault((start, group["type"], end), []).append(LiveEdge(number, properties))
+                    edges.setdefault((start, group["type"], end), []).append(LiveEdge(number, properties))
     for text, number, by in row["namings"]:
         snapshot.namings.extend(Naming(str(text), concept, str(by)) for concept in identities[number])
-    return snapshot
+    return snapshots
 
 
 def _live_node(number: int, stored: Properties, holds: int) -> LiveNode:

@@ -40,6 +40,21 @@ def support(result, disease):
     return {item.finding: item.grade for diagnosis in found for item in diagnosis.evidence}
 
 
+def test_a_new_alias_or_examination_that_looks_like_several_is_pointed_out(graph, written):
+    diseases = written(
+        "hers/d.csv", "疾病,ICD编码,别名,科室,最小年龄\n测试尘病,J66.000,尘肺甲、尘肺乙,内科、急诊科,18岁\n"
+    )
+    written("hers/f.csv", "表现,类别,检查\n测试影,影像,胸片；胸部CT\n")
+    (report,) = dxgraph.load(diseases.parent, graph)
+    assert [(notice.message.split()[-1], notice.origin[-5:]) for notice in report.of("clash")] == [
+        ("尘肺甲|尘肺乙.", "row 2"),
+        ("胸片|胸部CT.", "row 2"),
+    ]
+    (stored,) = graph.read("MATCH (d:Disease {name: '测试尘病'}) RETURN d.departments AS wards, d.age_min AS age")
+    assert stored == {"wards": ["内科", "急诊科"], "age": 18}
+    assert not dxgraph.load(diseases.parent, graph)[0].notices
+
+
 def test_her_names_take_nothing_from_the_diseases_that_were_there(graph, hers):
     stored = contents_of(graph)
     (report,) = dxgraph.load(hers, graph)
@@ -69,7 +84,12 @@ def test_her_names_take_nothing_from_the_diseases_that_were_there(graph, hers):
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("叩响", "is an alias of 腹部叩响 alone"), ("腹部叩晌", "nearest names are 腹部叩响"), ("腹泻、腹胀", r"put \|")],
+    [
+        ("变瘦", "dxgraph extract"),
+        ("叩响", "is an alias of 腹部叩响 alone"),
+        ("腹部叩晌", "nearest names are 腹部叩响"),
+        ("腹泻、腹胀", r"put \|"),
+    ],
 )
 def test_a_doubtful_name_in_evidence_is_refused_with_its_remedy(graph, written, name, cause):
     with pytest.raises(InputError, match=f"row 2: .*{cause}"):

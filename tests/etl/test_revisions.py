@@ -13,6 +13,7 @@ from dxgraph.etl.revisions import read_revision
 from dxgraph.etl.specialties import baseline_of, find_specialty
 from dxgraph.etl.workbook import write_workbook
 from dxgraph.graph.knowledge import read_knowledge
+from dxgraph.graph.queries import query
 from dxgraph.reports.tables import table_row
 from dxgraph.reports.terminal import render
 
@@ -96,6 +97,47 @@ def test_an_unchanged_workbook_changes_nothing(graph, export, send_back, upgrade
     sheets["疾病"] = [row[:2] for row in sheets["疾病"]]
     assert not send_back(sheets).changed
     assert contents_of(graph) == stored
+
+
+def test_an_alias_typed_after_another_with_punctuation_does_not_delete_that_one(graph, export, send_back):
+    sheets, stored = export(), state(graph)
+    sheets.set("表现", "反酸", 别名="泛酸、冒酸水")
+    with pytest.raises(InputError, match=r"表现, row \d+: .*泛酸\|冒酸水"):
+        send_back(sheets)
+    assert state(graph) == stored
+
+
+def test_a_deleted_disease_is_reported_first_and_once(export, send_back):
+    sheets = export()
+    sheets.set("证据", "测试病甲", "反酸", 等级="偶见")
+    for sheet in ("疾病", "证据"):
+        sheets.delete(sheet, "测试病乙")
+    assert [notice[1:3] for notice in send_back(sheets, dry_run=True).of("revised")] == [
+        ("Disease 测试病乙", "Deleted, with 3 relationship(s)."),
+        ("反酸 -INDICATES-> 测试病甲", "`grade` common → occasional."),
+    ]
+
+
+def test_her_own_tables_say_which_bundled_values_they_replace(graph, written):
+    hers = written("hers/diseases.csv", "disease,icd10,urgency,course\n测试病乙,C16.900,routine,chronic\n").parent
+    written("hers/evidence.csv", "disease,grade,findings\n测试病乙,common,腹痛|发热\n测试病乙,occasional,消瘦\n")
+    for dry_run in (True, False):
+        (report,) = dxgraph.load(hers, graph, dry_run=dry_run)
+        assert [(notice.kind, notice.message.split(". ")[0]) for notice in report.notices] == [
+            ("replaced", "`urgency` 'soon' of bundled-gastro → 'routine'"),
+            ("regraded", "`grade` common of bundled-gastro → occasional."),
+        ]
+    assert not dxgraph.load(hers, graph)[0].notices
+
+
+def test_check_reads_the_nodes_once_however_many_sources_there_are(graph, written, monkeypatch):
+    dxgraph.load(written("hers.csv", "disease,grade,findings\n测试病甲,common,反酸\n"), graph)
+    graph.write("MATCH ({name: '反酸'})-[fact:INDICATES {source: 'hers'}]->() DELETE fact")
+    asked = []
+    monkeypatch.setattr("dxgraph.graph.snapshot.query", lambda name, **of: asked.append(name) or query(name, **of))
+    (overridden,) = (problem for problem in dxgraph.check(graph) if problem.kind == "overridden")
+    assert "from hers, but bundled-gastro" in overridden.message
+    assert len(asked) == 1
 
 
 def test_every_bundled_row_survives_the_round_trip(bundled_knowledge, whole_tables, tmp_path):

@@ -8,7 +8,7 @@ CALL () {
   RETURN collect({label: label, nodes: nodes}) AS nodes
 }
 CALL () {
-  MATCH (start:<<labels>>)-[edge {source: $source}]->(end)
+  MATCH (start:<<labels>>)-[edge]->(end) WHERE edge.source IN $sources
   WITH type(edge) AS type, properties(edge) AS properties,
        collect(id(edge)) AS ids, collect(id(start)) AS starts, collect(id(end)) AS ends
   RETURN collect({type: type, properties: properties, ids: ids, starts: starts, ends: ends}) AS edges

@@ -95,15 +95,18 @@ def graph_mistakes(reader: Reader, scopes: Iterable[Scope] = _SCOPES) -> tuple[l
     return parts, list(distinct.values())
 
 
-def warn_after_load(reader: Reader, sources: Sequence[Source] = ()) -> None:
-    """A mistake that concerns a row of these sources names the row, and comes first. With none, all is checked."""
+def warn_after_load(reader: Reader, sources: Sequence[Source] = ()) -> list[Part]:
+    """Returns the parts that it validated, which with no sources is all.
+
+    A mistake that concerns a row of these sources names the row, and comes first.
+    """
     scopes = [scope for scope in _SCOPES if not sources or any(s.vocabulary == scope.vocabulary for s in sources)]
-    if not (mistakes := graph_mistakes(reader, scopes)[1]):
-        return
+    parts, mistakes = graph_mistakes(reader, scopes)
     rows = {(n.label, key_of(n.name)): n.origin for source in sources for n in reversed(source.nodes)}
     placed = [(m, rows.get((m.node.label, key_of(m.node.name)), "") if m.node else "") for m in mistakes]
     placed.sort(key=lambda at: (not at[0].stops, not at[1]))
     _warn([mistake.problem(row) for mistake, row in placed], _SHOWN_BY_LOAD)
+    return parts
 
 
 def _warn(problems: Sequence[Problem], shown: int) -> None:
