@@ -32,7 +32,9 @@ def knowledge_of(sources: Sequence[Source], scope: Scope, problems: list[str] | 
         identities = [(label, key_of(ref.name)) for label in ref.label.split("|")]
         if not any(identity in defined for identity in identities):
             unknown.append(f"{origin}: no {ref.label.replace('|', ' or ')} is named {ref.name}.")
-        return next((places[identity] for identity in identities if identity in places), None)
+        found = [places[identity] for identity in identities if identity in places]
+        # A crawl may have a symptom of the same name as a curated disease.
+        return min(found, key=lambda place: concepts[place].tier != "curated", default=None)
 
     edges: dict[str, dict[tuple[str, int, int], Edge]] = {relationship_type: {} for relationship_type in scope.types}
     aliases: dict[tuple[str, int], Alias] = {}

@@ -19,8 +19,8 @@ NAME, PHONE = "欧阳铁柱", "13912345678"
 # For each diagnosis: its code, its listed differential, and what its notes say.
 DISEASES = {
     "急性阑尾炎": ("K35.8", "输尿管结石", "转移性右下腹痛 麦氏点压痛 反跳痛 恶心 阑尾增粗 白细胞升高"),
-    "支气管哮喘": ("J45.9", "测试喘症 U49.1", "喘息 哮鸣音 胸闷 呼气延长 花粉过敏 干咳"),
-    "脑梗死": ("I63.9", "脑出血 I61.9", "偏瘫 口角歪斜 言语含糊 肢体麻木 眩晕 失语"),
+    "测试喘病": ("U48.9", "测试喘症 U49.1", "喘息 哮鸣音 胸闷 呼气延长 花粉过敏 干咳"),
+    "脑梗死": ("I63.9", "测试脑病 U47.9", "偏瘫 口角歪斜 言语含糊 肢体麻木 眩晕 失语"),
 }
 
 
@@ -62,8 +62,8 @@ def assert_anonymous(*paths):
 
 def test_differentials_with_no_training(bundled_graph):
     ranker = dxgraph.differential_ranker(bundled_graph)
-    notes = [APPENDICITIS, APPENDICITIS.replace("男", "女"), "男，60岁。右腹股沟可复性包块2年。", "今日天气晴朗。"]
-    man, woman, hernia, nothing = dxgraph.predict(ranker, notes)
+    notes = [APPENDICITIS, APPENDICITIS.replace("男", "女"), "男，60岁。肛旁反复流脓2年，肛瘘。", "今日天气晴朗。"]
+    man, woman, fistula, nothing = dxgraph.predict(ranker, notes)
     names = [found.name for found in man.differentials]
     assert (man.leading, names[0], len(names)) == ("急性阑尾炎", "急性阑尾炎", 20)
     assert "输尿管结石" in names[:5]
@@ -73,7 +73,7 @@ def test_differentials_with_no_training(bundled_graph):
     for found in man.differentials[1:6]:
         assert {question.favours for question in found.tell_apart} == {found.name, "急性阑尾炎"}
         assert "麦氏点压痛" not in [question.finding for question in found.tell_apart]
-    assert next(found for found in hernia.differentials if found.name == "隐睾").examinations
+    assert next(found for found in fistula.differentials if found.name == "骶前畸胎瘤").examinations
     assert (nothing.differentials, bool(nothing.notice)) == ([], True)
     assert next(dxgraph.predict(ranker, notes[1:2])).differentials == woman.differentials
 
@@ -116,7 +116,7 @@ def test_topics_are_trained_used_and_plotted(bundled_graph, records, tmp_path):
         settings = dxgraph.DifferentialSettings(method)
         first, again = dxgraph.differential([note, note], bundled_graph, settings=settings, models=[model])
         assert first.differentials == again.differentials
-        assert first.leading == "支气管哮喘"
+        assert first.leading == "测试喘病"
     assert "测试喘症" in [found.name for found in first.differentials[:2]]
     invoke("differential", "--text", note, "--model", model, "-o", tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text("utf-8")

@@ -27,7 +27,7 @@ CREATE (:Alias {name: '新添别名'})-[:NAMES]->(:Finding {name: '新添征', k
 def upgraded_tables(tables, folder, disease, findings):
     """A copy of the bundled tables in which the disease has a new code, and these findings another grade."""
     shutil.copytree(tables, folder)
-    for table in (folder / "gastro").rglob("*.csv"):
+    for table in (*folder.glob("gastro/*/*.csv"), *folder.glob("shared/*.csv")):
         with table.open(encoding="utf-8-sig") as file:
             rows = list(csv.DictReader(file))
         for row in (row for row in rows if row.get("disease") == disease):

@@ -98,7 +98,10 @@ def test_the_bundled_network_is_at_least_the_papers_size(bundled_knowledge):
 
 
 def test_every_bundled_disease_is_described_and_has_rivals_and_cases(bundled_knowledge):
-    rivals = Counter(edge.start for edge in bundled_knowledge.of("HAS_DIFFERENTIAL") if edge.properties.get("told_by"))
+    # Nothing tells a vague diagnosis (盆腔肿物待查) from its rivals but the lack of their findings.
+    vague = {place for place, one in bundled_knowledge.labelled("Disease").items() if one.properties.get("nonspecific")}
+    differentials = bundled_knowledge.of("HAS_DIFFERENTIAL")
+    rivals = Counter(edge.start for edge in differentials if edge.properties.get("told_by") or edge.start in vague)
     aliased = {alias.concept for alias in bundled_knowledge.aliases}
     lines = [line for file in (KNOWLEDGE / "casebook").glob("*.jsonl") for line in file.read_text("utf-8").splitlines()]
     cases = Counter(json.loads(line)["diagnoses"][0] for line in lines)

@@ -44,7 +44,8 @@ def _choose(network, complaints):
             elif path.parts[0] in ("gastro", "shared") and _is_read_unused(row):
                 kept.add(subject)
     # A digestive complaint has rivals in other departments.
-    kept |= {("disease", key_of(name)) for row in complaints for name in row["rivals"].split("|")} & about.keys()
+    listed = ([("disease", key_of(name)) for name in row["rivals"].split("|")] for row in complaints)
+    kept |= {rival for rivals in listed if rivals[0] in kept for rival in rivals} & about.keys()
 
     def named(row, column, item):
         for name in re.split("[+/!]", key_of(item)) if column == "parts" else [key_of(item)]:
@@ -64,8 +65,8 @@ def _choose(network, complaints):
 
 
 def _is_read_unused(row):
-    """Terms, lab results and conditions shape how a note is read, even if no digestive disease has them."""
-    return "term" in row or row.get("measure") or row.get("kind") == "other"
+    """Terms and lab results shape how a note is read, even if no digestive disease has them."""
+    return "term" in row or row.get("measure")
 
 
 def _labels(row, column):

@@ -83,11 +83,9 @@ class ModelAssessor:
         weighed = [(other, self._selector.chance(other)) for other in others]
         second = [(Other(diseases.places[beside.disease], "result", ()), beside.chance)] if beside else []
         selected = self._selector.selected(main, weighed + second)
-        feared = chances
+        urgent = self._urgent(selected, weighed, typical | (several & (chances >= self._sufficient)), chances)
         if picture.department:  # a patient on the wrong ward has her emergency all the same
-            anywhere = self._term_maker.terms(picture._replace(department=None), votes)
-            feared = np.maximum(chances, self._model.chances(anywhere).main)
-        urgent = self._urgent(selected, weighed, typical | (several & (feared >= self._sufficient)), feared)
+            urgent = list(dict.fromkeys([*urgent, *self.assess(picture._replace(department=None)).urgent]))
         if not diseases.curated.all():
             if main is not None:
                 np.minimum(chances, chances[main] * np.where(diseases.curated, 1, 0.99), out=chances)

@@ -65,7 +65,7 @@ class Questions:
         rivals = (
             r for kin in (disease, *diseases.lineages[disease]) for r in self._rivals.get(diseases.places[kin], ())
         )
-        return [diseases.names[rival] for rival in dict.fromkeys(rivals) if fitting[rival]]
+        return [diseases.names[rival] for rival in dict.fromkeys(rivals) if fitting[rival] and rival != disease]
 
     def about(self, finding: int, disease: int) -> Question:
         if (finding, disease) not in self._questions:

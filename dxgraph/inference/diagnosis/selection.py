@@ -67,7 +67,9 @@ class Selector:
         chosen: list[Other] = []
         for other, chance in sorted(others, key=lambda pair: -pair[1]):
             akin = any(
-                self._names[place].endswith(self._names[other.place])  # 食管炎 adds nothing to 反流性食管炎
+                self._names[place]
+                .removesuffix("症")
+                .endswith(self._names[other.place].removesuffix("症"))  # 食管炎 adds nothing to 反流性食管炎
                 or other.place in hierarchy[place]
                 or place in hierarchy[other.place]
                 for place in (*selected, *(one.place for one in chosen))

@@ -38,6 +38,7 @@ _YEAR = re.compile(r"((?:19[5-9]|20[0-4])\d)(?<![\d.]....)(?:年(?P<month>\d{1,2
 _LATELY = re.compile(rf"{_COUNT}个?(?:[天日周月]|小时|分钟|星期|h)[余多]?(?:[前来]|(?=[,。;\n]|入院|就诊))")
 _WITHIN_DAYS = re.compile(r"(?:[天日周]|小时|分钟)[余多]?前|[昨今][日天晚晨夜]")
 _TREATED_EARLIER = re.compile("前(?<=[月余多]前)曾?因")
+_REVIEW = re.compile("术后[^,。;\n]{0,8}(?:复查|随访|复诊)(?=[,。;\n])")
 _OPERATION = re.compile("术(?![史、])|切除|根治|修补|疗后|出院|恢复期")
 _OPERATION_REACH = 26  # characters
 _OPERATED_ON = re.compile(
@@ -61,6 +62,9 @@ def time_scopes(tokens: Tokens, sections: list[Section]) -> Iterator[Scope]:
     for earlier in _TREATED_EARLIER.finditer(tokens.text):  # 8个月前因肛周脓肿切开排脓
         closing = next_of(tokens, bisect_left(starts, earlier.end()) - 1, CLAUSE_ENDS)
         yield Scope(earlier.end(), starts[closing], TREATED, earlier.start() - 1, earlier.end())
+    for review in _REVIEW.finditer(tokens.text):  # 脑出血、动脉瘤栓塞术后半年复查
+        opening = end_of(tokens, previous_of(tokens, bisect_left(starts, review.start()), CLAUSE_ENDS))
+        yield Scope(opening, review.start(), TREATED, *review.span())
     for section in sections:
         if section.kind == "past":
             yield Scope(section.body, section.end, PAST, section.start, section.body)

@@ -135,7 +135,7 @@ def test_weights_terms_and_threshold_are_settable(small_diagnoser):
         return small_diagnoser(**numbers).predict([Note("1", "发热，停经")])[0].diagnoses[0]
 
     assert (first().name, first().selected) == ("宫外孕", True)
-    assert first(weights=(1, 9, 1), contrast=1, profile=0, ranked=0).name == "阑尾炎"
+    assert first(weights=(1, 9, 1), contrast=1, ranked=0).name == "阑尾炎"
     assert first(none=5).probability < first().probability
     assert not first(threshold=50).selected
 

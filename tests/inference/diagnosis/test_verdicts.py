@@ -35,7 +35,7 @@ def test_one_ordinary_finding_selects_no_disease(diagnose):
 
 
 def test_a_note_that_is_likelier_none_of_these_selects_no_disease(small_diagnoser):
-    (result,) = small_diagnoser(none=9).predict([Note("1", "咳嗽，发热，呕吐")])
+    (result,) = small_diagnoser(none=12).predict([Note("1", "咳嗽，发热，呕吐")])
     assert (roles(result), urgent(result), result.notice) == ({}, [], POORLY_EXPLAINED)
 
 

@@ -182,7 +182,8 @@ def test_tagged_spans_are_linked_qualified_and_counted_as_evidence(folder, empty
         ("瑞舒莫德", "药物", None),
     ]
     assert [m.status for m in joined.mentions[2:]] == ["present", "absent"]
-    [plain], [joined] = (dxgraph.diagnose(text, empty_graph, models=models) for models in ([], [folder]))
+    as_read = dxgraph.Settings(terms={"resemblance": 0})
+    [plain], [joined] = (dxgraph.diagnose(text, empty_graph, settings=as_read, models=own) for own in ([], [folder]))
     assert (plain.diagnoses[0].name, joined.diagnoses[0].name) == ("胃炎", "药物性肠炎")
     assert "洛卡替尼史" in [evidence.finding for evidence in joined.diagnoses[0].evidence]
 
