@@ -11,7 +11,6 @@ from sybil.parsers.markdown import CodeBlockParser, PythonCodeBlockParser
 from typer.main import get_command
 from typer.testing import CliRunner
 
-import dxgraph
 from dxgraph.cli import app
 
 ROOT = Path(__file__).parents[1]
@@ -50,27 +49,9 @@ def run_examples(page, tmp_path, monkeypatch):
         example.evaluate()
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page != ROOT / "README.md"], ids=name_of)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_the_examples_run(page, bundled_graph, quick_forget, tmp_path, monkeypatch):
     run_examples(page, tmp_path, monkeypatch)
-
-
-class TestEveryDepartment:
-    """What a new user gets. The other tests' graphs hold the digestive diseases alone."""
-
-    @pytest.fixture(scope="class")
-    @classmethod
-    def whole_graph(cls, whole_tables, server, wipe):
-        with dxgraph.connect(upgrade=False) as graph:
-            wipe(graph)
-            dxgraph.load(graph=graph)
-            yield graph
-
-    def test_the_readmes_examples_run(self, whole_graph, tmp_path, monkeypatch):
-        run_examples(ROOT / "README.md", tmp_path, monkeypatch)
-
-    def test_check_finds_nothing(self, whole_graph):
-        assert dxgraph.check(whole_graph) == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)

@@ -32,7 +32,7 @@ def test_the_examples_are_diagnosed_and_no_projection_is_left(bundled_graph, tmp
     results = rows(tmp_path / "结果.jsonl")
     assert [result["diagnoses"][0]["icd10"][:3] for result in results[:4]] == ["K35", "K85", "C15", "K65"]
     assert [opinion["disputed"] for opinion in results[1]["opinions"]] == [True]
-    assert not any(found["selected"] and found["icd10"].startswith("K") for found in results[4]["diagnoses"])
+    assert results[4]["urgent"] == []
     assert bundled_graph.read("CALL gds.graph.list() YIELD graphName RETURN graphName") == []
     assert [result.diagnoses[0].score for result in dxgraph.diagnose(EXAMPLES, bundled_graph)[:4]] == [
         result["diagnoses"][0]["score"] for result in results[:4]

@@ -79,7 +79,7 @@ def test_differentials_with_no_training(bundled_graph):
 
 
 def test_a_note_that_is_explained_poorly_has_no_leading_diagnosis(bundled_graph):
-    (result,) = dxgraph.differential("男，60岁。主诉：右膝关节疼痛1年，伴乏力。", bundled_graph)
+    (result,) = dxgraph.differential("男，60岁。主诉：乏力。", bundled_graph)
     assert (result.leading, "poorly" in result.notice) == (None, True)
     assert not [found.name for found in result.differentials if "leading" in found.reasons or found.tell_apart]
 

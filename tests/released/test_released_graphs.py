@@ -172,6 +172,7 @@ class TestWholeGraph(HerKnowledge, HerCases):
         upgraded_facts, upgraded_aliases = bundled_facts(stored), aliases(stored)
         wipe(stored)
         dxgraph.load(graph=stored)
+        assert dxgraph.check(stored) == []
         expected = {fact for fact in bundled_facts(stored) if fact[:3] != REGRADED and not is_deleted(fact)}
         assert any(kind == "NAMES" for _, kind, *_ in expected)
         assert {fact for fact in upgraded_facts if fact[:3] != REGRADED} ^ expected == set()

@@ -1,21 +1,38 @@
-"""A small, consistent part of the bundled tables: the digestive diseases, and the concepts that they use."""
+"""A small, consistent part of the bundled tables: the digestive diseases, and the concepts that they use.
+
+Most of a load is wordings, so a concept keeps its first, and those that a test, the manual or an example writes.
+"""
 
 import csv
 import json
 import re
 import shutil
 from collections import defaultdict
+from pathlib import Path
+
+from ahocorasick_rs import AhoCorasick
 
 from dxgraph.domain.characters import key_of
 
 _CONCEPTS = ("disease", "finding", "term")
+_ROOT = Path(__file__).parents[2]
+_WRITTEN_IN = (
+    "tests/**/*.py",
+    "*.md",
+    "docs/*.md",
+    "examples/*.jsonl",
+    "dxgraph/cypher/**/*.*",
+    "dxgraph/text/**/*.py",
+)
 _NOT_NETWORK = ("labs", "tcm", "language")
 
 
 def write_digestive_tables(whole, folder):
     tables = {path.relative_to(whole): _rows(path) for path in sorted(whole.glob("*/**/*.csv"))}
     network = {path: rows for path, rows in tables.items() if rows and path.parts[0] not in _NOT_NETWORK}
-    kept, left_out = _choose(network, _rows(whole / "complaint_rivals.csv"))
+    written = _written(network)
+    network = {path: [_trimmed(row, written) for row in rows] for path, rows in network.items()}
+    kept, left_out = _choose(network, written, _rows(whole / "complaint_rivals.csv"))
     for name in _NOT_NETWORK:
         shutil.copytree(whole / name, folder / name)
     for path in whole.glob("*.csv"):
@@ -33,7 +50,26 @@ def write_digestive_tables(whole, folder):
     return folder
 
 
-def _choose(network, complaints):
+def _wordings(row):
+    return [key_of(word) for word in (row.get("aliases") or row.get("wordings") or "").split("|") if word]
+
+
+def _written(network):
+    rows = [row for rows in network.values() for row in rows]
+    words = list({word for row in rows for word in (_subject(row)[1], *_wordings(row))})
+    files = [*(file for pattern in _WRITTEN_IN for file in _ROOT.glob(pattern)), *_ROOT.glob("dxgraph/*/language/*")]
+    text = key_of("|".join(file.read_text("utf-8") for file in files))
+    return set(AhoCorasick(words).find_matches_as_strings(text, overlapping=True))
+
+
+def _trimmed(row, written):
+    if not (column := "wordings" if "term" in row else "aliases" if "finding" in row else None) or column not in row:
+        return row
+    first, *rest = row[column].split("|")
+    return row | {column: "|".join([first, *(word for word in rest if key_of(word) in written)])}
+
+
+def _choose(network, written, complaints):
     """The concepts to keep, and a test for a cell's item that names another department's disease."""
     about, kept = defaultdict(list), set()
     for path, rows in network.items():
@@ -41,7 +77,7 @@ def _choose(network, complaints):
             about[subject := _subject(row)].append(row)
             if path.parts[0] == "gastro" and "disease" in row:
                 kept.update([subject] if "icd10" in row else [])
-            elif path.parts[0] in ("gastro", "shared") and _is_read_unused(row):
+            elif path.parts[0] in ("gastro", "shared") and _is_read_unused(row, written):
                 kept.add(subject)
     # A digestive complaint has rivals in other departments.
     listed = ([("disease", key_of(name)) for name in row["rivals"].split("|")] for row in complaints)
@@ -64,9 +100,10 @@ def _choose(network, complaints):
     return kept, left_out
 
 
-def _is_read_unused(row):
+def _is_read_unused(row, written):
     """Terms and lab results shape how a note is read, even if no digestive disease has them."""
-    return "term" in row or row.get("measure")
+    is_written = not written.isdisjoint([_subject(row)[1], *_wordings(row)])
+    return ("term" in row and is_written) or row.get("measure")
 
 
 def _labels(row, column):

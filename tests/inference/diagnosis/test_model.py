@@ -136,7 +136,7 @@ def test_weights_terms_and_threshold_are_settable(small_diagnoser):
 
     assert (first().name, first().selected) == ("宫外孕", True)
     assert first(weights=(1, 9, 1), contrast=1, ranked=0).name == "阑尾炎"
-    assert first(none=5).probability < first().probability
+    assert first(none=7).probability < first().probability
     assert not first(threshold=50).selected
 
 
