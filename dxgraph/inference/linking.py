@@ -36,10 +36,7 @@ class Linker:
     def __init__(self, reader: Reader, mapping: Path | None = None) -> None:
         self._reader, self._diseases = reader, reader.knowledge.labelled("Disease")
         # Where a network stops at 急性胰腺炎, its subtypes may be mere findings, which stand for it all the same.
-        self._meant = {place: place for place in self._diseases}
-        for place in reader.hierarchy.parents.keys() - self._diseases.keys():
-            for above in reader.hierarchy.most_specific(self._diseases.keys() & reader.hierarchy[place]):
-                self._meant.setdefault(place, above)
+        self._meant = reader.hierarchy.nearest_among(self._diseases.keys())
         self._names: dict[str, int] = {}
         for wording, place, _ in sorted(wordings(reader.knowledge), key=lambda found: found[2] != "curated"):
             if place in self._meant:

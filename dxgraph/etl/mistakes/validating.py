@@ -45,9 +45,9 @@ def valid_knowledge(graph: Graph, scope: Scope, wanted: Wanted | None = None) ->
                 "\n".join(["The knowledge has a mistake that could change results.", *_first(stopping, _SHOWN)])
             )
         knowledge = knowledge_in(part)
-        return with_code_tables(knowledge, graph) if scope == NETWORK else knowledge, [
-            mistake.problem() for mistake in mistakes
-        ]
+        if scope == NETWORK:
+            knowledge = with_code_tables(knowledge, graph)
+        return knowledge, [mistake.problem() for mistake in mistakes]
 
     name = f"knowledge-{zlib.crc32(repr(scope).encode()):08x}"
     knowledge, problems = read() if wanted else compiled(graph, name, read, scope)

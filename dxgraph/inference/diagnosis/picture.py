@@ -40,10 +40,7 @@ class PictureBuilder:
 
         self._diseases = set(reader.knowledge.labelled("Disease"))
         # A finding that is a kind of a disease names it: 分泌性中耳炎, where only 中耳炎 has a profile.
-        self._named = {place: place for place in self._diseases}
-        for place in self._hierarchy.parents.keys() - self._diseases:
-            for above in self._hierarchy.most_specific(self._diseases & self._hierarchy[place])[:1]:
-                self._named[place] = above
+        self._named = self._hierarchy.nearest_among(self._diseases)
         self._chronic = {
             place for place, concept in enumerate(concepts) if concept.properties.get("course") == "chronic"
         }

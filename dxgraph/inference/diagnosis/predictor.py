@@ -108,8 +108,9 @@ class Diagnoser:
         if assessment.chances is not None:
             diagnoses += list(unlisted_diagnoses(note.text, read, diagnoses))
         departments = self.term_maker.departments
-        unknown = [name for name in [picture.department] if name and departments.meant(name) is None]
-        unreadable = [f"{note.text[v.start : v.end]}: {v.problem}" for v in read.values if v.problem]
+        warnings = read.disputes + [f"{note.text[v.start : v.end]}: {v.problem}" for v in read.values if v.problem]
+        if picture.department and departments.meant(picture.department) is None:
+            warnings.append(f"The department {picture.department} is unknown, and was not used.")
         return Diagnoses(
             id=note.id,
             knowledge=self.knowledge_hash,
@@ -123,11 +124,7 @@ class Diagnoser:
             differentials=[] if main is None else self.questions.rivals_of(main, picture),
             ask_next=self._next_steps.after(assessment),
             notice=None if main is not None else _notice(assessment),
-            warnings=[
-                *read.disputes,
-                *unreadable,
-                *(f"The department {name} is unknown, and was not used." for name in unknown),
-            ],
+            warnings=warnings,
             mentions=mentions_of(note.text, read, self._concepts) if self._with_mentions else [],
         )
 

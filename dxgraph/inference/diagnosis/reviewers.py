@@ -27,8 +27,8 @@ def reviewers_of(knowledge: Knowledge, network: Network) -> Reviewers:
     hierarchy, links = network.hierarchy, {}
     for index, link in enumerate(network.links):
         # An inherited link is the nearest parent's.
-        parents = sorted(hierarchy[link.disease], key=lambda place: (-len(hierarchy[place]), place))
-        keys = ((link.finding, owner, link.grade) for owner in (parents if link.inherited else [link.disease]))
+        owners = hierarchy.lineage(link.disease) if link.inherited else [link.disease]
+        keys = ((link.finding, owner, link.grade) for owner in owners)
         if reviewer := reviewer_of(next((facts[key] for key in keys if key in facts), {})):
             links[index] = reviewer
     return Reviewers(diseases, links)

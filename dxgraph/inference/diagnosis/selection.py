@@ -34,7 +34,8 @@ class Selector:
 
     def __init__(self, knowledge: Knowledge, network: Network, weights: Mapping[str, float]) -> None:
         self._network, self._weights = network, [weights[name] for name in OTHER_TERMS]
-        self._names, findings = [concept.name for concept in knowledge.concepts], knowledge.labelled("Finding")
+        self._stems = [concept.name.removesuffix("症") for concept in knowledge.concepts]
+        findings = knowledge.labelled("Finding")
         self.codes = {place: code for place, finding in findings.items() if (code := text_of(finding, "icd10"))}
         self._chronic = {place for place in self.codes if text_of(findings[place], "course") == "chronic"}
         self._measured = {edge.start for edge in knowledge.of("MEASURED_BY")}
@@ -67,9 +68,7 @@ class Selector:
         chosen: list[Other] = []
         for other, chance in sorted(others, key=lambda pair: -pair[1]):
             akin = any(
-                self._names[place]
-                .removesuffix("症")
-                .endswith(self._names[other.place].removesuffix("症"))  # 食管炎 adds nothing to 反流性食管炎
+                self._stems[place].endswith(self._stems[other.place])  # 食管炎 adds nothing to 反流性食管炎
                 or other.place in hierarchy[place]
                 or place in hierarchy[other.place]
                 for place in (*selected, *(one.place for one in chosen))

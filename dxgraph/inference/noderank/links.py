@@ -87,7 +87,7 @@ def _inherited(links: list[Link], hierarchy: Hierarchy) -> list[Link]:
     copies = []
     for disease, own in profiles.items():
         said = {link.finding for link in own if link.grade not in (IMPLIED, REQUIRES)}
-        for parent in sorted(hierarchy[disease], key=lambda place: (-len(hierarchy[place]), place)):
+        for parent in hierarchy.lineage(disease):
             fresh = [link for link in profiles.get(parent, ()) if link.finding not in said]
             said |= {link.finding for link in fresh if link.grade != REQUIRES}
             copies += [

@@ -95,7 +95,7 @@ class Classes:
         diseases, hierarchy = self._network.diseases, self._network.hierarchy
         keys = []
         for place, own in zip(diseases.places, diseases.names, strict=True):
-            above = sorted(hierarchy[place] & diseases.number.keys(), key=lambda other: (-len(hierarchy[other]), other))
+            above = [other for other in hierarchy.lineage(place) if other in diseases.number]
             names = (own, *(diseases.names[diseases.number[other]] for other in above))
             keys.append(next((name for name in names if name in recorded), own))
         return keys
